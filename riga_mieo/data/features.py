@@ -25,7 +25,7 @@ class CodeEncoder(TransformerMixin, TableEstimator):
         check_is_fitted(self)
         return np.array(self.codec_.encode(X))
 
-# %% ../../nbs/data/features.ipynb #55b48361
+# %% ../../nbs/data/features.ipynb #15709423
 MAX_LEVELS = 200
 
 
@@ -68,6 +68,14 @@ class DenseEncoder(TransformerMixin, TableEstimator):
                     *limits
                 )
         return np.ascontiguousarray(values), np.ascontiguousarray(observed)
+
+    def numbers(self, values: np.ndarray) -> np.ndarray:
+        "The way back: the codec's nearest valid numbers. Of a categorical column's values, the highest wins."
+        starts = self.source_.searchsorted(range(len(self.kinds_)))
+        numbers = values[:, starts] * self.scale_ + self.shift_
+        for j, levels in self.levels_.items():
+            numbers[:, j] = levels[values[:, starts[j] : starts[j] + len(levels)].argmax(axis=1)]
+        return self.codec_.snap(numbers)
 
     def transform(self, X: Table) -> np.ndarray:
         return np.hstack(self.values_and_mask(X), dtype=np.float32)

@@ -21,7 +21,7 @@ from .bic import MAX_CELLS, family_bic, family_counts
 from .discretise import Discretiser
 from .search import Arcs, tabu_search
 
-# %% ../../nbs/riga/4_network.ipynb #cc39fde8
+# %% ../../nbs/riga/4_network.ipynb #e6f978ff
 NamedArcs = Sequence[tuple[Hashable, Hashable]]
 MAX_NODES = 10_000
 
@@ -35,15 +35,13 @@ class NetworkLearner(BaseEstimator):
         required: NamedArcs = (),
         forbidden: NamedArcs = (),
         bins: int = 3,
-        tenure: int = 10,
-        patience: int = 100,
+        patience: int = 200,
         random_state: int | None = 0,
     ) -> None:
         self.max_parents = max_parents
         self.required = required
         self.forbidden = forbidden
         self.bins = bins
-        self.tenure = tenure
         self.patience = patience
         self.random_state = random_state
 
@@ -82,7 +80,7 @@ class NetworkLearner(BaseEstimator):
         searched = real if structure_rows is None else self.discretiser_.transform(structure_rows)
         seed = check_random_state(self.random_state).randint(2**31)
         self.parents_, self.trace_ = tabu_search(
-            searched, sizes, self.max_parents, *self._constraints(), self.tenure, self.patience, seed
+            searched, sizes, self.max_parents, *self._constraints(), self.patience, seed
         )
         smoothed = [
             family_counts(real, sizes, node, parents) + 1 / sizes[node] for node, parents in enumerate(self.parents_)

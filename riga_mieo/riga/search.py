@@ -102,30 +102,53 @@ def _best_move(graph: _Graph, move: int, record: float, rng: np.random.Generator
         graph.bound[child] = bound
     return choice
 
-# %% ../../nbs/riga/search.ipynb #24684009
+# %% ../../nbs/riga/search.ipynb #cbccbcc9
+class _Scorer(NamedTuple):
+    columns: np.ndarray
+    sizes: np.ndarray
+    hot: np.ndarray
+    nlogn: np.ndarray
+    locked: np.ndarray  # [child, parent]: required or forbidden, and so never a move
+    tags: np.ndarray  # (2, nodes)
+    signatures: np.ndarray
+    remembered: np.ndarray
+    current: np.ndarray  # the signature behind each node's row of the graph's changes
+
+
+@njit(cache=True)
+def _rescore(graph: _Graph, scorer: _Scorer, node: int) -> None:
+    parents, signature = graph.parents[node, : graph.count[node]], scorer.tags[0, node]
+    for parent in parents:
+        signature ^= scorer.tags[1, parent]
+    if scorer.current[node] == signature:
+        return
+    scorer.current[node], slot = signature, signature % len(scorer.signatures)
+    if scorer.signatures[slot] != signature:
+        scorer.signatures[slot] = signature
+        for other, change in enumerate(
+            score_changes(scorer.columns, scorer.sizes, scorer.hot, scorer.nlogn, node, parents)
+        ):
+            scorer.remembered[slot, other] = -np.inf if scorer.locked[node, other] else change
+    for other, change in enumerate(scorer.remembered[slot]):
+        graph.changes[node, other] = change
+    graph.bound[node] = np.inf
+
+# %% ../../nbs/riga/search.ipynb #a5604fc4
 @njit(cache=True)
 def _search(
     graph: _Graph,
-    columns: np.ndarray,
-    sizes: np.ndarray,
-    hot: np.ndarray,
-    nlogn: np.ndarray,
-    locked: np.ndarray,
+    scorer: _Scorer,
     tenure: int,
     patience: int,
     rng: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray, list[float]]:
-    "The best graph's parents and their counts, and the gain over the first graph after each move."
-    stale, trace = list(range(len(sizes))), [0.0]
+) -> list[float]:
+    "Move `graph` to the best one found from it, and return the gain over the first graph after each move."
+    stale, trace = list(range(len(graph.count))), [0.0]
     best, best_at, best_parents, best_count = 0.0, 0, graph.parents.copy(), graph.count.copy()
     while len(trace) - 1 <= best_at + patience:
         _find_descendants(graph)
         while stale:
-            node = stale.pop()
-            changes = score_changes(columns, sizes, hot, nlogn, node, graph.parents[node, : graph.count[node]])
-            for other, change in enumerate(changes):
-                graph.changes[node, other] = -np.inf if locked[other, node] else change
-            graph.bound[node] = np.inf
+            _rescore(graph, scorer, stale.pop())
         move = len(trace)
         parent, child, reverse = _best_move(graph, move, best - trace[-1] + TIE, rng)
         if parent < 0:
@@ -136,12 +159,16 @@ def _search(
         if reverse:
             _toggle(graph, child, parent)
             stale.append(parent)
-        graph.free_at[parent, child] = graph.free_at[child, parent] = move + tenure + 1
+        graph.free_at[parent, child] = graph.free_at[child, parent] = move + 2 + int(2 * tenure * rng.random())
         if trace[-1] > best + TIE:
             best, best_at, best_parents, best_count = trace[-1], move, graph.parents.copy(), graph.count.copy()
-    return best_parents, best_count, trace
+    for node in range(len(best_count)):
+        graph.count[node] = best_count[node]
+        for slot in range(best_count[node]):
+            graph.parents[node, slot] = best_parents[node, slot]
+    return trace
 
-# %% ../../nbs/riga/search.ipynb #95cd3174
+# %% ../../nbs/riga/search.ipynb #36545059
 Arcs = list[tuple[int, int]]
 
 
@@ -151,8 +178,7 @@ def tabu_search(
     max_parents: int | None = None,
     required: Arcs | None = None,
     forbidden: Arcs | None = None,
-    tenure: int = 10,
-    patience: int = 100,
+    patience: int = 200,
     seed: int = 0,
 ) -> tuple[list[list[int]], np.ndarray]:
     "Each node's parents in the best graph found, and the gain in BIC after each move. `required` must be acyclic."
@@ -168,10 +194,16 @@ def tabu_search(
     )
     locked = np.zeros((nodes, nodes), dtype=bool)
     for parent, child in [*(required or []), *(forbidden or [])]:
-        locked[parent, child] = True
+        locked[child, parent] = True
     for parent, child in required or []:
         _toggle(graph, parent, child)
     hot, nlogn = one_hot(np.ascontiguousarray(states), sizes), xlogy(np.arange(rows + 1), np.arange(rows + 1))
-    columns, rng = np.ascontiguousarray(states.T), np.random.default_rng(seed)
-    parents, count, trace = _search(graph, columns, sizes, hot, nlogn, locked, tenure, patience, rng)
-    return [sorted(row[:used].tolist()) for row, used in zip(parents, count, strict=True)], np.array(trace)
+    rng, slots = np.random.default_rng(seed), min(64 * nodes, 2**23 // nodes)
+    memory = rng.integers(2**62, size=(2, nodes)), np.full(slots, -1), np.empty((slots, nodes)), np.full(nodes, -1)
+    scorer = _Scorer(np.ascontiguousarray(states.T), sizes, hot, nlogn, locked, *memory)
+    trace, longest = [0.0], min(300, nodes * nodes // 2)
+    for tenure in [longest, longest // 3, longest // 10, longest // 30] * 3:
+        graph.free_at[:] = 0
+        start = max(trace)
+        trace += [start + gain for gain in _search(graph, scorer, tenure, patience, rng)[1:]]
+    return [sorted(row[:used].tolist()) for row, used in zip(graph.parents, graph.count, strict=True)], np.array(trace)
