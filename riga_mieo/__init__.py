@@ -9,6 +9,8 @@ _HOMES = {
     "RIGASampler": "riga.augment",
     "CNNClassifier": "riga.classify",
     "learn_network": "riga.network",
+    "MIEO": "mieo.autoencoder",
+    "MIEOClassifier": "mieo.classify",
 }
 __all__ = list(_HOMES)
 
