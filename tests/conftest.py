@@ -10,7 +10,9 @@ from hypothesis import HealthCheck, settings
 
 matplotlib.use("Agg")
 torch.set_num_threads(1)  # the tests run side by side
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, suppress_health_check=[*HealthCheck])
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=60, suppress_health_check=[*HealthCheck]
+)
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parents[1]

@@ -50,7 +50,9 @@ def test_the_loss_is_the_papers(clinic):
     model = MIEO(epochs=1, hide_share=0.0, alpha=2, beta=5).fit(clinic[0])
     values, observed = map(torch.from_numpy, model.encoder_.values_and_mask(clinic[0]))
     output, seen = model.model_.autoencoder(values, observed), observed[:, model.encoder_.source_]
-    numeric = torch.from_numpy(clinic[0].columns[model.encoder_.source_].isin(["age [years]", "crp <mg/l>", "pain", "visits"]))
+    numeric = torch.from_numpy(
+        clinic[0].columns[model.encoder_.source_].isin(["age [years]", "crp <mg/l>", "pain", "visits"])
+    )
     bce = nn.functional.binary_cross_entropy(output[seen & ~numeric].sigmoid(), values[seen & ~numeric])
     mse = (output - values)[seen & numeric].square().mean()
     torch.testing.assert_close(model.model_(values, observed), {"binary": 2 * bce, "continuous": 5 * mse})
@@ -75,14 +77,20 @@ def test_cells_are_hidden_afresh_and_gaps_stay_hidden():
 def test_both_heads_learn_in_every_column(related, refine):
     hidden = choose_gaps(related, "MCAR", 0.2, seed=0)
     gappy = related.mask(hidden)
-    ours, plain = (each.fit(gappy).impute(gappy) for each in (MIEO(epochs=25, refine=refine, random_state=0), StandardImputer()))
+    ours, plain = (
+        each.fit(gappy).impute(gappy) for each in (MIEO(epochs=25, refine=refine, random_state=0), StandardImputer())
+    )
     for column in np.eye(related.shape[1], dtype=bool):
-        error, floor = (np.nansum([*imputation_error(related, filled, hidden & column).values()]) for filled in (ours, plain))
+        error, floor = (
+            np.nansum([*imputation_error(related, filled, hidden & column).values()]) for filled in (ours, plain)
+        )
         assert error < 0.55 * floor
 
 
 def test_the_refiner_leaves_the_embedding_alone(related):
-    with_it, without = (MIEO(epochs=2, refine=refine, random_state=0).fit_transform(related) for refine in (True, False))
+    with_it, without = (
+        MIEO(epochs=2, refine=refine, random_state=0).fit_transform(related) for refine in (True, False)
+    )
     np.testing.assert_array_equal(with_it, without)
 
 
@@ -129,7 +137,9 @@ def test_it_imputes_better_than_the_standard_methods():
     X = load_breast_cancer(as_frame=True).data
     hidden = choose_gaps(X, "MCAR", 0.3, seed=0)
     imputers = MIEO(random_state=0), StandardImputer("mean"), StandardImputer("knn")
-    ours, *peers = (imputation_error(X, m.fit(X.mask(hidden)).impute(X.mask(hidden)), hidden)["numeric_error"] for m in imputers)
+    ours, *peers = (
+        imputation_error(X, m.fit(X.mask(hidden)).impute(X.mask(hidden)), hidden)["numeric_error"] for m in imputers
+    )
     assert ours < min(peers)
 
 

@@ -31,7 +31,9 @@ def test_test_rows_change_nothing_that_the_search_chooses(cohort):
     task = Task(cohort, 0)
     spoilt = cohort.X.copy()
     spoilt.loc[task.rows.index[task.split.test[1:]]] *= -3
-    clean, changed = (search(Task(replace(cohort, X=X), 0), TINY, Runner(1, progress=False)) for X in (cohort.X, spoilt))
+    clean, changed = (
+        search(Task(replace(cohort, X=X), 0), TINY, Runner(1, progress=False)) for X in (cohort.X, spoilt)
+    )
     assert tables.trials([clean]).equals(tables.trials([changed]))
     assert clean.chosen.validation == max(trial.validation for trial in clean.trials)
     for model, (point, result) in clean.best.items():

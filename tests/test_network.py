@@ -42,7 +42,9 @@ def chain():
     smoker, old = rng.random((2, 3000)) < 0.4
     ill = rng.random(3000) < 0.05 + 0.4 * smoker + 0.4 * old
     marker = rng.normal(size=3000) + 2 * ill
-    return pd.DataFrame({"smoker": smoker, "old": old, "ill": ill, "marker": marker, "noise": rng.choice([*"abc"], 3000)})
+    return pd.DataFrame(
+        {"smoker": smoker, "old": old, "ill": ill, "marker": marker, "noise": rng.choice([*"abc"], 3000)}
+    )
 
 
 @given(st.integers(0, 999), st.integers(5, 700), st.integers(1, 70), st.sampled_from([None, 0, 1, 2]))
@@ -136,7 +138,14 @@ def test_every_kind_of_column_and_unseen_values_are_scored(clinic):
 
 def test_the_cuts_are_the_training_rows_own():
     discretiser = Discretiser().fit(np.arange(30.0)[:, None])
-    assert discretiser.transform(np.array([[-5.0], [9], [10], [19], [20], [900]])).ravel().tolist() == [0, 0, 1, 1, 2, 2]
+    assert discretiser.transform(np.array([[-5.0], [9], [10], [19], [20], [900]])).ravel().tolist() == [
+        0,
+        0,
+        1,
+        1,
+        2,
+        2,
+    ]
 
 
 @pytest.mark.slow
@@ -144,7 +153,9 @@ def test_the_cuts_are_the_training_rows_own():
 def test_known_networks_are_recovered(real_data, name):
     from pgmpy.readwrite import BIFReader
 
-    truth = BIFReader(string=gzip.decompress((real_data / "networks" / f"{name}.bif.gz").read_bytes()).decode()).get_model()
+    truth = BIFReader(
+        string=gzip.decompress((real_data / "networks" / f"{name}.bif.gz").read_bytes()).decode()
+    ).get_model()
     table = truth.simulate(10_000, seed=0, show_progress=False)[sorted(truth.nodes)]
     learnt = learn_network(table)
     true, found = ({frozenset(edge) for edge in network.edges} for network in (truth, learnt))

@@ -14,7 +14,11 @@ from riga_mieo.study.runner import Runner
 from riga_mieo.study.splits import folds
 
 TINY = replace(
-    protocol.PRESETS["demo"], augmentations=["cgan", "vqvae", "vqgan", "smote", "adasyn"], epochs=1, cnn_epochs=1, bootstraps=1
+    protocol.PRESETS["demo"],
+    augmentations=["cgan", "vqvae", "vqgan", "smote", "adasyn"],
+    epochs=1,
+    cnn_epochs=1,
+    bootstraps=1,
 )
 
 
@@ -29,13 +33,17 @@ def test_no_held_out_row_influences_anything_fitted(clinic):
     probe, *others = next(folds(Cohort(X, y), 2)).held_out["row"].astype(int)
     spoilt = X.copy()
     spoilt.loc[X.index[others], ["age [years]", "crp <mg/l>", "smoker", "site"]] = [-500, 1e6, "pipe", np.nan]
-    clean, changed = ({label[1:]: result for label, result in run_first_fold(table, y)[0].items()} for table in (X, spoilt))
+    clean, changed = (
+        {label[1:]: result for label, result in run_first_fold(table, y)[0].items()} for table in (X, spoilt)
+    )
 
     assert {kind for kind, _ in clean} == {"layout", "search", "rows", "fidelity", "cnn", "xgboost", "network"}
     for label, result in clean.items():
         assert "skipped" not in result
         for part in result.keys() - {"seconds", "score", "log_likelihood", "auc"}:
-            np.testing.assert_equal(*(r[part].to_csv() if label[0] == part == "rows" else r[part] for r in (result, changed[label])))
+            np.testing.assert_equal(
+                *(r[part].to_csv() if label[0] == part == "rows" else r[part] for r in (result, changed[label]))
+            )
         if "score" in result:  # the one held-out row that was left alone gets the same score; the others do not
             assert result["score"][0] == changed[label]["score"][0]
             assert not np.array_equal(result["score"], changed[label]["score"])
@@ -52,7 +60,9 @@ def test_one_generator_serves_both_classifiers(clinic):
 def test_a_method_that_cannot_run_says_why(clinic, monkeypatch):
     monkeypatch.setattr(protocol, "ctgan_installed", lambda: False)
     X, _ = clinic
-    results, cohorts = run_first_fold(X, pd.Series(np.arange(241) < 6, X.index), replace(TINY, augmentations=["smote", "ctgan"]))
+    results, cohorts = run_first_fold(
+        X, pd.Series(np.arange(241) < 6, X.index), replace(TINY, augmentations=["smote", "ctgan"])
+    )
     table = tables.table1(tables.fold_scores(results), cohorts).set_index(["classifier", "augmentation"])
     assert "not run: the optional ctgan package" in table.loc[("xgboost", "ctgan"), "note"]
     assert "not run: Expected n_neighbors" in table.loc[("xgboost", "smote"), "note"]

@@ -65,7 +65,9 @@ def test_synthetic_rows_are_valid_new_and_like_their_class(generator, clinic):
 @given(st.sampled_from(RIGA), st.integers(5, 40), st.integers(1, 2), st.integers(1, 25), st.floats(0, 0.6))
 def test_any_small_table_gives_valid_rows(sampler, rows, minority, columns, gaps):
     rng = np.random.default_rng(rows)
-    X = pd.DataFrame(rng.poisson(rng.uniform(0.1, 30, columns), (rows, columns))).mask(rng.random((rows, columns)) < gaps)
+    X = pd.DataFrame(rng.poisson(rng.uniform(0.1, 30, columns), (rows, columns))).mask(
+        rng.random((rows, columns)) < gaps
+    )
     X["weight"] = rng.normal(70, 9, rows)
     balanced, labels = clone(sampler).fit_resample(X, np.arange(rows) < minority)
     assert labels.mean() == 0.5

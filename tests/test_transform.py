@@ -17,7 +17,9 @@ CELLS = {
     "bool": st.booleans(),
     "boolean": st.booleans() | st.none(),
     "datetime64[ns]": st.dates(pd.Timestamp("1900").date(), pd.Timestamp("2100").date()) | st.none(),
-    "datetime64[s, Europe/Rome]": st.sampled_from([pd.Timestamp(year, 6, 1, tz="Europe/Rome") for year in (1999, 2020)]),
+    "datetime64[s, Europe/Rome]": st.sampled_from(
+        [pd.Timestamp(year, 6, 1, tz="Europe/Rome") for year in (1999, 2020)]
+    ),
     "timedelta64[ns]": st.integers(0, 9999).map(lambda hours: pd.Timedelta(hours=hours)) | st.none(),
     pd.CategoricalDtype(["low", "mid", "high"], ordered=True): st.sampled_from(["low", "mid", "high", None]),
     pd.CategoricalDtype([30, 10, 20]): st.sampled_from([10, 20, 30, None]),

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Table', 'as_frame', 'TableCodec', 'TableEstimator', 'read_labels']
 
-# %% ../../nbs/data/codec.ipynb #37dba7e7
-from typing import Any, Self
+# %% ../../nbs/data/codec.ipynb #cb8c0576
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ from sklearn.utils import Tags, check_array
 
 from .columns import describe, to_numbers
 
-# %% ../../nbs/data/codec.ipynb #3a5468e8
-Table = pd.DataFrame | np.ndarray
+# %% ../../nbs/data/codec.ipynb #565a0b45
+Table: TypeAlias = pd.DataFrame | np.ndarray
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -89,14 +89,14 @@ class TableCodec:
         scores = (numbers - self.statistic("mean")) / np.where(sd > 0, sd, 1)
         return np.nan_to_num(scores, copy=False).astype(np.float32)
 
-# %% ../../nbs/data/codec.ipynb #bf36f870
+# %% ../../nbs/data/codec.ipynb #9a43f204
 class TableEstimator(BaseEstimator):
     "Base of the estimators that take tables with gaps and categories."
 
     def _fit_codec(self, X: Table) -> Self:
         self.codec_ = TableCodec(X)
         self.n_features_in_ = len(self.codec_.columns)
-        vars(self).pop("feature_names_in_", None)
+        vars(self).pop("feature_names_in_", None)  # type: ignore[attr-defined]
         if all(isinstance(name, str) for name in self.codec_.names):
             self.feature_names_in_ = self.codec_.names.to_numpy(dtype=object)
         return self

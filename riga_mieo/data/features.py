@@ -26,7 +26,7 @@ class CodeEncoder(TransformerMixin, TableEstimator):
         check_is_fitted(self)
         return np.array(self.codec_.encode(X))
 
-# %% ../../nbs/data/features.ipynb #15709423
+# %% ../../nbs/data/features.ipynb #90a2f9de
 MAX_LEVELS = 200
 
 
@@ -35,7 +35,8 @@ class DenseEncoder(TransformerMixin, TableEstimator):
 
     def fit(self, X: Table, y: Any = None) -> Self:
         self.kinds_ = self._fit_codec(X).codec_.statistic("kind")
-        self.levels_ = {int(j): self.codec_.columns[j].support for j in np.flatnonzero(self.kinds_ == "categorical")}
+        columns = enumerate(self.codec_.columns)
+        self.levels_ = {j: np.asarray(column.support) for j, column in columns if column.kind == "categorical"}
         widths = np.ones(len(self.kinds_), dtype=int)
         for j, levels in self.levels_.items():
             widths[j] = len(levels)
@@ -44,7 +45,7 @@ class DenseEncoder(TransformerMixin, TableEstimator):
                 raise ValueError(
                     f"Column {name!r} has {widths[j]} levels, and the limit is {MAX_LEVELS}. Is it an identifier?"
                 )
-        self.source_ = np.repeat(np.arange(len(widths)), widths)
+        self.source_, self.starts_ = np.repeat(np.arange(len(widths)), widths), widths.cumsum() - widths
         low, high, mean, sd = (self.codec_.statistic(name) for name in ("low", "high", "mean", "sd"))
         self.shift_, scale = np.where(self.kinds_ == "binary", [low, high - low], [mean, sd])
         self.scale_ = np.where(scale > 0, scale, 1)
@@ -56,10 +57,8 @@ class DenseEncoder(TransformerMixin, TableEstimator):
         numbers = self.codec_.encode(X)
         observed = ~np.isnan(numbers)
         values = np.zeros((len(numbers), len(self.source_)), dtype=np.float32, order="F")
-        for j, (start, column) in enumerate(
-            zip(self.source_.searchsorted(range(len(self.kinds_))), self.codec_.columns, strict=True)
-        ):
-            if column.levels is not None:
+        for j, (start, column) in enumerate(zip(self.starts_, self.codec_.columns, strict=True)):
+            if column.levels is not None and column.support is not None:
                 observed[:, j] &= np.isin(numbers[:, j], column.support)  # a level unseen in training says nothing
             if j in self.levels_:
                 values[:, start : start + len(self.levels_[j])] = numbers[:, [j]] == self.levels_[j]
@@ -72,10 +71,9 @@ class DenseEncoder(TransformerMixin, TableEstimator):
 
     def numbers(self, values: np.ndarray) -> np.ndarray:
         "The way back: the codec's nearest valid numbers. Of a categorical column's values, the highest wins."
-        starts = self.source_.searchsorted(range(len(self.kinds_)))
-        numbers = values[:, starts] * self.scale_ + self.shift_
+        numbers = values[:, self.starts_] * self.scale_ + self.shift_
         for j, levels in self.levels_.items():
-            numbers[:, j] = levels[values[:, starts[j] : starts[j] + len(levels)].argmax(axis=1)]
+            numbers[:, j] = levels[values[:, self.source_ == j].argmax(axis=1)]
         return self.codec_.snap(numbers)
 
     def transform(self, X: Table) -> np.ndarray:

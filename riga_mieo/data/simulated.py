@@ -28,9 +28,9 @@ def _records(traits: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
     names = [f"flag_{i + 1:02}" for i in range(flags)] + [f"measure_{i + 1:02}" for i in range(measures)]
     return pd.DataFrame(cells, columns=names)
 
-# %% ../../nbs/data/simulated.ipynb #fec44b71
+# %% ../../nbs/data/simulated.ipynb #37c192fd
 def simulate_cardiac(rows: int = 8065, random_state: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
-    "Simulated records, and their follow-up: `time` in years, and `event` (0 censored, 1 cardiovascular, 2 other death)."
+    "Simulated records and follow-up: `time` in years, and `event` (0 censored, 1 cardiovascular, 2 other death)."
     rng = np.random.default_rng(random_state)
     traits = rng.normal(size=(rows, 6))
     cardiac = 0.0115 * np.exp(0.8 * traits[:, 0] + 0.5 * traits[:, 1] + 0.4 * traits[:, 2] * traits[:, 3])

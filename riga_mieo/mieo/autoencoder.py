@@ -55,14 +55,14 @@ class Pretraining(nn.Module):
             losses["refiner"] = self.refiner.loss(output, values, shown, observed)
         return losses
 
-# %% ../../nbs/mieo/1_autoencoder.ipynb #045c1822
+# %% ../../nbs/mieo/1_autoencoder.ipynb #559dc9ee
 class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
     """A masked autoencoder for tables with gaps.
 
     `latent_size` is a number of units or, as a float, a multiple of the columns. `hide_share` of the observed cells are
     hidden in each batch. `alpha` and `beta` weigh the binary and continuous losses. `gaps` is `mask` as in the paper,
     `zero` (no mask) or `sentinel` (no mask, and a value out of range). `objective` is `reconstruction` as in the paper,
-    `squared` (one loss for all columns) or `contrastive`. `refine` trains the layer that sharpens `impute` and `sample`.
+    `squared` (one loss for all columns) or `contrastive`. `refine` trains a layer that sharpens `impute` and `sample`.
     """
 
     def __init__(

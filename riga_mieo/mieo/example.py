@@ -16,7 +16,7 @@ from .network import hide
 from ..study.store import Result
 from ..training import pick_device, seeded
 
-# %% ../../nbs/mieo/example.ipynb #02267d08
+# %% ../../nbs/mieo/example.ipynb #c158bb80
 def trace_row(model: MIEO, X: pd.DataFrame, seed: int, each: int = 9) -> Result:
     "Hold out the first row that has a gap, if any has. Trace `each` binary and `each` continuous column of it."
     position = int(X.isna().any(axis=1).argmax())
@@ -28,7 +28,7 @@ def trace_row(model: MIEO, X: pd.DataFrame, seed: int, each: int = 9) -> Result:
         output = network(values, shown)
         alone = torch.eye(observed.shape[1], dtype=torch.bool)[:, None] & observed  # one column at a time
         loss = np.array([sum(network.columns.losses(output, values, cell)) for cell in alone])
-    first = encoder.source_.searchsorted(range(X.shape[1]))
+    first = encoder.starts_
     target, seen, mask = values[0, first].numpy(), observed[0].numpy(), shown[0].numpy()
     row = pd.DataFrame(
         {

@@ -16,7 +16,7 @@ from sklearn.decomposition import PCA
 
 from ..study.style import COLOURS, GREY, Picture, arrow, box, panels, styled
 
-# %% ../../nbs/mieo/figures.ipynb #cc1dbe5b
+# %% ../../nbs/mieo/figures.ipynb #d9df8819
 @styled
 def models() -> Picture:
     "Our drawing of the paper's Figure 1."
@@ -24,7 +24,7 @@ def models() -> Picture:
     data, trained, out, frozen = COLOURS[0], COLOURS[1], COLOURS[2], COLOURS[7]
     record, embedding, death = ("values\nand mask", data), ("embedding", data), ("cardiovascular\ndeath?", out)
     classifier = "classifier\n3 hidden layers", trained
-    lines = {
+    lines: dict[str, list] = {
         "MIEO": [
             ("values and mask,\nmore cells hidden", data),
             ("encoder\n4 layers", trained),

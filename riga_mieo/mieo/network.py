@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from ..data.features import DenseEncoder
 
-# %% ../../nbs/mieo/network.ipynb #f21a1632
+# %% ../../nbs/mieo/network.ipynb #2774d675
 class Columns(nn.Module):
     "For each of a `DenseEncoder`'s values: its column, whether it is continuous, and its training mean."
 
@@ -29,7 +29,7 @@ class Columns(nn.Module):
 
     def spread(self, cells: Tensor) -> Tensor:
         "A (batch, columns) mask as a (batch, values) one."
-        return cells if len(self.source) == self.count else cells[:, self.source]
+        return cells if len(self.source) == self.count else cells.gather(1, self.source.expand(len(cells), -1))
 
     def expected(self, output: Tensor) -> Tensor:
         "Outputs as values: probabilities in place of logits."

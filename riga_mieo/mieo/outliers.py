@@ -15,9 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..data.codec import Table, TableEstimator
 
-# %% ../../nbs/mieo/outliers.ipynb #d37670b7
+# %% ../../nbs/mieo/outliers.ipynb #27fa6c20
 class OutliersToGaps(TransformerMixin, TableEstimator):
-    "Blank values outside `limits`, a (low, high) by column, or else beyond the fence. `reach=None` turns the fence off."
+    "Blank values outside `limits`, a (low, high) by column, or else beyond the fence (off if `reach` is None)."
 
     def __init__(self, limits: dict[Hashable, tuple[float, float]] | None = None, reach: float | None = 3.0) -> None:
         self.limits = limits
@@ -42,5 +42,7 @@ class OutliersToGaps(TransformerMixin, TableEstimator):
     def transform(self, X: Table) -> Table:
         check_is_fitted(self)
         numbers = self.codec_.encode(X)
-        cleaned = self.codec_.align(X).mask((numbers < self.limits_[:, 0]) | (numbers > self.limits_[:, 1]))
+        outside, cleaned = (numbers < self.limits_[:, 0]) | (numbers > self.limits_[:, 1]), self.codec_.align(X).copy()
+        for j in np.flatnonzero(outside.any(axis=0)).tolist():
+            cleaned.isetitem(j, cleaned.iloc[:, j].mask(outside[:, j]))
         return cleaned.to_numpy() if isinstance(X, np.ndarray) else cleaned

@@ -17,7 +17,7 @@ from .tasks import Task
 from ..study.runner import Runner, Step
 from ..study.store import Result
 
-# %% ../../nbs/mieo/search.ipynb #9491c1a8
+# %% ../../nbs/mieo/search.ipynb #cac3ebb3
 class Trial(NamedTuple):
     "One encoder of the grid, and its score under the default classifier."
 
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 def search_encoders(task: Task, settings: Settings, runner: Runner) -> list[Trial]:
     "Every trial, in the order tried."
     points, trials = list(ParameterGrid(settings.grid)), []
-    for epochs in sorted({math.ceil(settings.epochs / part) for part in ((9, 3, 1) if settings.halving else (1,))}):
+    for epochs in sorted({math.ceil(settings.epochs / part) for part in ((12, 4, 1) if settings.halving else (1,))}):
         encoders = [task.encoder(settings.autoencoder(task.seed, epochs=epochs, **point)) for point in points]
         heads = [task.head(settings.ann(task.seed), encoder) for encoder in encoders]
         done = list(runner.run(dict(enumerate(encoders + heads)), f"{task.cohort.name} grid, {epochs} epochs").values())
@@ -41,7 +41,7 @@ def search_encoders(task: Task, settings: Settings, runner: Runner) -> list[Tria
         ]
         trials += rung
         points = [
-            trial.point for trial in sorted(rung, key=lambda trial: -trial.validation)[: math.ceil(len(rung) / 3)]
+            trial.point for trial in sorted(rung, key=lambda trial: -trial.validation)[: math.ceil(len(rung) / 4)]
         ]
     return trials
 

@@ -19,8 +19,8 @@ from .vqgan import VQGAN
 from .vqvae import VQVAE
 from ..training import in_blocks, pick_device, seeded
 
-# %% ../../nbs/riga/2_augment.ipynb #e82aea14
-GENERATORS = {"cgan": CGAN, "vqvae": VQVAE, "vqgan": VQGAN}
+# %% ../../nbs/riga/2_augment.ipynb #2be384fc
+GENERATORS: dict[str, type[CGAN | VQVAE]] = {"cgan": CGAN, "vqvae": VQVAE, "vqgan": VQGAN}
 
 
 class RIGASampler(BalancingSampler):

@@ -69,7 +69,7 @@ def _fit(counts: np.ndarray, nlogn: np.ndarray, size: int, inner: int, width: in
             fit -= nlogn[total]
     return fit
 
-# %% ../../nbs/riga/bic.ipynb #c46e93fa
+# %% ../../nbs/riga/bic.ipynb #b4e1357b
 MAX_CELLS = 1 << 20  # in one node's table
 
 
@@ -87,8 +87,8 @@ def score_changes(
         for row in range(rows):
             cells[row] = cells[row] * size + column[row]
     counts, starts, order = np.zeros(joint, np.int64), np.zeros(joint + 1, np.int64), np.empty(rows, np.int64)
-    for cell in cells:
-        counts[cell] += 1
+    for row in range(rows):
+        counts[cells[row]] += 1
     for cell in range(joint - 1):
         starts[cell + 2] = starts[cell + 1] + counts[cell]
     for row in range(rows):  # a counting sort, after which cell c holds order[starts[c] : starts[c + 1]]

@@ -39,7 +39,7 @@ def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Pic
     figure.legend(lines.values(), lines, loc="outside upper center", ncols=len(lines))
     return figure
 
-# %% ../../nbs/riga/figures.ipynb #d8af995b
+# %% ../../nbs/riga/figures.ipynb #8169752e
 ROLES = {"parent": COLOURS[0], "child": COLOURS[1], "child's other parent": COLOURS[7]}
 
 
@@ -57,8 +57,8 @@ def _draw_blanket(axes: Axes, graph: nx.DiGraph, target: Hashable) -> None:
         axes.text(1.1 * x, 1.1 * y, str(node), fontsize=size, va="center", **turn)
     for tail, head in graph.in_edges([target, *children]):
         direct = target in (tail, head)
-        look = {"color": GREY if direct else "#bbbbbb", "connectionstyle": f"arc3,rad={0 if direct else 0.2}"}
-        ends = {"shrinkA": 4, "shrinkB": 20 if head == target else 4, "mutation_scale": size, "linewidth": 0.6}
+        look: dict = {"color": GREY if direct else "#bbbbbb", "connectionstyle": f"arc3,rad={0 if direct else 0.2}"}
+        ends: dict = {"shrinkA": 4, "shrinkB": 20 if head == target else 4, "mutation_scale": size, "linewidth": 0.6}
         axes.add_patch(FancyArrowPatch(places[tail], places[head], arrowstyle="-|>", zorder=1 + direct, **look, **ends))
     axes.text(
         0, 0, str(target), ha="center", va="center", size=8, bbox={"boxstyle": "round", "facecolor": "white"}, zorder=4

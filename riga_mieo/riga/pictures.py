@@ -44,7 +44,7 @@ def layouts(tables: dict[str, tuple[np.ndarray, int, np.ndarray]]) -> Picture:
     figure.colorbar(shown, ax=row, label="correlation with the label", shrink=0.8)  # type: ignore[arg-type]
     return figure
 
-# %% ../../nbs/riga/pictures.ipynb #5074a366
+# %% ../../nbs/riga/pictures.ipynb #bf89530f
 def _views(images: np.ndarray, count: int, single_rows: bool) -> dict[str, np.ndarray]:
     "Some of the images, or their mean and standard deviation. Gaps are masked."
     seen = np.ma.masked_equal(images, GAP)
@@ -55,7 +55,7 @@ def _views(images: np.ndarray, count: int, single_rows: bool) -> dict[str, np.nd
 
 @styled
 def image_grid(tables: dict[str, tuple[dict[str, np.ndarray], bool]], count: int = 2) -> Picture:
-    "A line for each table, with `count` images from each of its sources. The flag says whether single rows may be shown."
+    "A line for each table, with `count` images from each source. The flag says whether single rows may be shown."
     sources = list(dict.fromkeys(source for images, _ in tables.values() for source in images))
     figure, grid = panels(len(tables), count * len(sources), 1.1, 1.25)
     for line, (title, (images, single_rows)) in zip(grid, tables.items(), strict=True):

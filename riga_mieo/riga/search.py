@@ -14,10 +14,10 @@ from scipy.special import xlogy
 
 from .bic import one_hot, score_changes
 
-# %% ../../nbs/riga/search.ipynb #3a3b8164
+# %% ../../nbs/riga/search.ipynb #818d2d97
 class _Graph(NamedTuple):
-    parents: np.ndarray  # (nodes, limit): the first `count` of each row
-    count: np.ndarray
+    parents: np.ndarray  # (nodes, limit): the first `degree` of each row
+    degree: np.ndarray
     below: np.ndarray  # (nodes, words) bit sets: a node and its descendants
     changes: np.ndarray  # [child, other]: the change in BIC if that arc is added or removed
     bound: np.ndarray  # no legal addition into a node gains more than this
@@ -36,12 +36,12 @@ def _find_descendants(graph: _Graph) -> None:
     below, children = np.zeros((nodes, words), np.int64), np.zeros(nodes, np.int64)
     for node in range(nodes):
         below[node, node >> 6] = 1 << (node & 63)
-        for slot in range(graph.count[node]):
+        for slot in range(graph.degree[node]):
             children[graph.parents[node, slot]] += 1
     ready = [node for node in range(nodes) if children[node] == 0]
     while ready:
         node = ready.pop()
-        for slot in range(graph.count[node]):
+        for slot in range(graph.degree[node]):
             parent = graph.parents[node, slot]
             for word in range(words):
                 below[parent, word] |= below[node, word]
@@ -57,16 +57,16 @@ def _find_descendants(graph: _Graph) -> None:
 @njit(cache=True)
 def _toggle(graph: _Graph, parent: int, child: int) -> None:
     "Remove the arc if it is there, and add it if not."
-    count = graph.count[child]
+    count = graph.degree[child]
     for slot in range(count):
         if graph.parents[child, slot] == parent:
             graph.parents[child, slot] = graph.parents[child, count - 1]
-            graph.count[child] -= 1
+            graph.degree[child] -= 1
             return
     graph.parents[child, count] = parent
-    graph.count[child] += 1
+    graph.degree[child] += 1
 
-# %% ../../nbs/riga/search.ipynb #bb6fd6f6
+# %% ../../nbs/riga/search.ipynb #2af84435
 TIE = 1e-6
 
 
@@ -76,10 +76,10 @@ def _best_move(graph: _Graph, move: int, record: float, rng: np.random.Generator
     changes, below, free_at = graph.changes, graph.below, graph.free_at
     best, choice = -1e300, (-1, -1, False)
     for child in range(len(changes)):
-        parents = graph.parents[child, : graph.count[child]]
+        parents = graph.parents[child, : graph.degree[child]]
         for parent in parents:
             removal = changes[child, parent]
-            reversal = removal + changes[parent, child] if graph.count[parent] < graph.parents.shape[1] else -np.inf
+            reversal = removal + changes[parent, child] if graph.degree[parent] < graph.parents.shape[1] else -np.inf
             for other in parents:
                 if other != parent and _reaches(below, parent, other):
                     reversal = -np.inf  # another path leads to the child, and would become a cycle
@@ -89,9 +89,9 @@ def _best_move(graph: _Graph, move: int, record: float, rng: np.random.Generator
                 if gain > best:
                     best, choice = gain, (parent, child, reversal > removal)
     for child in range(len(changes)):
-        if graph.bound[child] <= best - TIE or graph.count[child] == graph.parents.shape[1]:
+        if graph.bound[child] <= best - TIE or graph.degree[child] == graph.parents.shape[1]:
             continue
-        parents, bound = graph.parents[child, : graph.count[child]], -np.inf
+        parents, bound = graph.parents[child, : graph.degree[child]], -np.inf
         for parent, gain in enumerate(changes[child]):
             if gain > min(bound, best - TIE) and not _reaches(below, child, parent) and parent not in parents:
                 bound = max(bound, gain)
@@ -102,7 +102,7 @@ def _best_move(graph: _Graph, move: int, record: float, rng: np.random.Generator
         graph.bound[child] = bound
     return choice
 
-# %% ../../nbs/riga/search.ipynb #cbccbcc9
+# %% ../../nbs/riga/search.ipynb #50cd84cc
 class _Scorer(NamedTuple):
     columns: np.ndarray
     sizes: np.ndarray
@@ -117,7 +117,7 @@ class _Scorer(NamedTuple):
 
 @njit(cache=True)
 def _rescore(graph: _Graph, scorer: _Scorer, node: int) -> None:
-    parents, signature = graph.parents[node, : graph.count[node]], scorer.tags[0, node]
+    parents, signature = graph.parents[node, : graph.degree[node]], scorer.tags[0, node]
     for parent in parents:
         signature ^= scorer.tags[1, parent]
     if scorer.current[node] == signature:
@@ -133,7 +133,7 @@ def _rescore(graph: _Graph, scorer: _Scorer, node: int) -> None:
         graph.changes[node, other] = change
     graph.bound[node] = np.inf
 
-# %% ../../nbs/riga/search.ipynb #a5604fc4
+# %% ../../nbs/riga/search.ipynb #86efd73c
 @njit(cache=True)
 def _search(
     graph: _Graph,
@@ -143,8 +143,8 @@ def _search(
     rng: np.random.Generator,
 ) -> list[float]:
     "Move `graph` to the best one found from it, and return the gain over the first graph after each move."
-    stale, trace = list(range(len(graph.count))), [0.0]
-    best, best_at, best_parents, best_count = 0.0, 0, graph.parents.copy(), graph.count.copy()
+    stale, trace = list(range(len(graph.degree))), [0.0]
+    best, best_at, best_parents, best_count = 0.0, 0, graph.parents.copy(), graph.degree.copy()
     while len(trace) - 1 <= best_at + patience:
         _find_descendants(graph)
         while stale:
@@ -161,14 +161,14 @@ def _search(
             stale.append(parent)
         graph.free_at[parent, child] = graph.free_at[child, parent] = move + 2 + int(2 * tenure * rng.random())
         if trace[-1] > best + TIE:
-            best, best_at, best_parents, best_count = trace[-1], move, graph.parents.copy(), graph.count.copy()
+            best, best_at, best_parents, best_count = trace[-1], move, graph.parents.copy(), graph.degree.copy()
     for node in range(len(best_count)):
-        graph.count[node] = best_count[node]
+        graph.degree[node] = best_count[node]
         for slot in range(best_count[node]):
             graph.parents[node, slot] = best_parents[node, slot]
     return trace
 
-# %% ../../nbs/riga/search.ipynb #36545059
+# %% ../../nbs/riga/search.ipynb #e2aba549
 Arcs = list[tuple[int, int]]
 
 
@@ -206,4 +206,4 @@ def tabu_search(
         graph.free_at[:] = 0
         start = max(trace)
         trace += [start + gain for gain in _search(graph, scorer, tenure, patience, rng)[1:]]
-    return [sorted(row[:used].tolist()) for row, used in zip(graph.parents, graph.count, strict=True)], np.array(trace)
+    return [sorted(row[:used].tolist()) for row, used in zip(graph.parents, graph.degree, strict=True)], np.array(trace)

@@ -91,7 +91,7 @@ def side_by_side(table: pd.DataFrame, cohorts: dict[str, Cohort]) -> pd.DataFram
     )
     return _by_method(table, ours + table["paper_auc"].map(" [{:.3f}]".format).replace(" [nan]", ""), cohorts)
 
-# %% ../../nbs/riga/tables.ipynb #75962d8a
+# %% ../../nbs/riga/tables.ipynb #dbb0a3ea
 def gains(scores: pd.DataFrame, table: pd.DataFrame, folds: int) -> pd.DataFrame:
     "Each method's mean paired gain in AUC, its corrected 95% interval, and the gain that the paper reports."
     plain = {"augmentation": "none"}
@@ -109,8 +109,9 @@ def findings(gain: pd.DataFrame, cohort: Cohort) -> str:
         return f"{cohort.title}: no RIGA generator was run."
     best = riga.loc[[riga["mean"].idxmax()]]
     text = (
-        f"{cohort.title}: of {len(riga)} RIGA methods, {(riga['low'] > 0).sum()} gain and {(riga['high'] < 0).sum()} lose "
-        f"with an interval that excludes zero. The largest gain is {with_interval(best, signed=True).item()}, for "
+        f"{cohort.title}: of {len(riga)} RIGA methods, {(riga['low'] > 0).sum()} gain and "
+        f"{(riga['high'] < 0).sum()} lose with an interval that excludes zero. "
+        f"The best result is {with_interval(best, signed=True).item()}, for "
         f"{NAMES[best['classifier'].item()]} + {NAMES[best['augmentation'].item()]}."
     )
     if cohort.origin != "real" or (claimed := riga[riga["paper_gain"] > 0]).empty:

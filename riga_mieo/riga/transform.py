@@ -5,11 +5,16 @@
 # %% auto #0
 __all__ = ['GAP', 'MAX_FEATURES', 'TableToImage']
 
-# %% ../../nbs/riga/1_transform.ipynb #a2fb4790
+# %% ../../nbs/riga/1_transform.ipynb #2e2c9507
 import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from joblib import cpu_count
+from numba import njit
 from sklearn.base import TransformerMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
@@ -17,12 +22,30 @@ from sklearn.utils.validation import check_is_fitted
 from ..data.codec import Table, TableEstimator
 from .layout import assign_pixels, embed, rotate_to_smallest_rectangle
 
-# %% ../../nbs/riga/1_transform.ipynb #69b4ae99
+# %% ../../nbs/riga/1_transform.ipynb #25fd5f7c
 GAP = -1.0
 MAX_FEATURES = 10_000
-_BLOCK = 256  # rows at a time, so that the working copies stay in the processor's cache
 
 
+@njit(cache=True, nogil=True, error_model="numpy")
+def _paint(numbers: np.ndarray, images: np.ndarray, pixels: np.ndarray, low: np.ndarray, span: np.ndarray) -> None:
+    "Write (rows, features) numbers into blank (rows, side * side) images."
+    beside_gap = np.nextafter(images.dtype.type(GAP), images.dtype.type(0))
+    for row in range(len(numbers)):
+        for feature, pixel in enumerate(pixels):
+            value = (numbers[row, feature] - low[feature]) / span[feature]
+            images[row, pixel] = GAP if np.isnan(value) else beside_gap if value == GAP else value
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _read(numbers: np.ndarray, images: np.ndarray, pixels: np.ndarray, low: np.ndarray, span: np.ndarray) -> None:
+    "The way back."
+    for row in range(len(numbers)):
+        for feature, pixel in enumerate(pixels):
+            value = images[row, pixel]
+            numbers[row, feature] = np.nan if value == GAP else value * span[feature] + low[feature]
+
+# %% ../../nbs/riga/1_transform.ipynb #9498bd4f
 class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn rows into (side, side) images with a pixel for each feature, and back.
 
@@ -64,23 +87,22 @@ class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None)
         self.span_ = np.where(span > 0, span, 1.0)
         return self
 
+    def _run(self, loop: Callable[..., None], numbers: np.ndarray, images: np.ndarray) -> None:
+        layout = self.pixels_.astype(np.uint64), self.low_.astype(numbers.dtype), self.span_.astype(numbers.dtype)
+        parts = min(cpu_count(), 1 + numbers.size // 10**6)
+        with ThreadPoolExecutor(parts) as pool:
+            list(
+                pool.map(
+                    lambda *rows: loop(*rows, *layout), np.array_split(numbers, parts), np.array_split(images, parts)
+                )
+            )
+
     def transform(self, X: Table) -> np.ndarray:
         "Images of shape (rows, side, side): float32 for a float32 table, and otherwise float64."
         check_is_fitted(self)
         numbers = self.codec_.encode(X)
-        features, dtype = numbers.shape[1], numbers.dtype
-        source = np.full(self.side_**2, features)  # for each pixel, its feature; unused pixels read a blank column
-        source[self.pixels_] = np.arange(features)
-        low, span = self.low_.astype(dtype), self.span_.astype(dtype)
-        images = np.empty((len(numbers), self.side_**2), dtype)
-        padded = np.zeros((_BLOCK, features + 1), dtype)
-        for start in range(0, len(numbers), _BLOCK):
-            rows = numbers[start : start + _BLOCK]
-            block = np.divide(rows - low, span, out=padded[: len(rows), :-1])
-            if not block.min() > GAP:
-                block[block == GAP] = np.nextafter(dtype.type(GAP), dtype.type(0))
-                block[np.isnan(block)] = GAP
-            padded[: len(rows)].take(source, axis=1, out=images[start : start + _BLOCK], mode="clip")
+        images = np.zeros((len(numbers), self.side_**2), numbers.dtype)
+        self._run(_paint, numbers, images)
         return images.reshape(-1, self.side_, self.side_)
 
     def read_pixels(self, images: np.ndarray) -> np.ndarray:
@@ -89,19 +111,14 @@ class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None)
         images = np.asarray(images)
         if images.shape[1:] != (self.side_, self.side_):
             raise ValueError(f"Images should have the shape (rows, {self.side_}, {self.side_}), not {images.shape}.")
-        flat, dtype = images.reshape(len(images), self.side_**2), np.result_type(images, np.float32)
-        low, span = self.low_.astype(dtype), self.span_.astype(dtype)
-        numbers = np.empty((len(flat), len(self.pixels_)), dtype, order="F")  # pandas keeps columns together
-        for start in range(0, len(flat), _BLOCK):
-            block = flat[start : start + _BLOCK].take(self.pixels_, axis=1, mode="clip").astype(dtype, copy=False)
-            block[block == GAP] = np.nan
-            block *= span
-            block += low
-            numbers[start : start + _BLOCK] = block
+        numbers = np.empty((len(images), len(self.pixels_)), np.result_type(images, np.float32))
+        self._run(_read, numbers, images.reshape(len(images), self.side_**2).astype(numbers.dtype, copy=False))
         return numbers
 
     def inverse_transform(self, images: np.ndarray) -> Table:
         "The table that the images show, in the kind of container that was fitted."
         numbers = self.read_pixels(images)
-        table = self.codec_.decode(numbers)
-        return table if self.codec_.named else table.to_numpy()
+        if all(c.dtype == numbers.dtype and c.support is None and not c.whole for c in self.codec_.columns):
+            return pd.DataFrame(numbers, columns=self.codec_.names, copy=False) if self.codec_.named else numbers
+        table = self.codec_.decode(numbers)  # anything but plain measurements needs decoding
+        return table if self.codec_.named else table.to_numpy(copy=True)

@@ -111,7 +111,7 @@ def code_digest(definition: Any) -> str:
 def _sha(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
-# %% ../../nbs/study/keys.ipynb #6e1b3273
+# %% ../../nbs/study/keys.ipynb #65477218
 def digest(value: Any, memo: dict[int, tuple[Any, str]]) -> str:
     "A digest of a step's argument. `memo` spares digesting a table twice."
     if value is None or isinstance(value, str | int | float | np.generic):
@@ -127,7 +127,8 @@ def digest(value: Any, memo: dict[int, tuple[Any, str]]) -> str:
         elif isinstance(value, dict):
             found = _sha([(name, digest(item, memo)) for name, item in value.items()])
         elif isinstance(value, BaseEstimator):
-            found = _sha(code_digest(type(value)), digest(dict(sorted(value.get_params(deep=False).items())), memo))
+            kind: Any = type(value)
+            found = _sha(code_digest(kind), digest(dict(sorted(value.get_params(deep=False).items())), memo))
         elif inspect.isfunction(value) and value.__qualname__.isidentifier():
             found = code_digest(value)
         elif hasattr(value, "ingredients"):

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Label', 'CannotRun', 'Step', 'Part', 'Runner']
 
-# %% ../../nbs/study/runner.ipynb #5bb7d14b
+# %% ../../nbs/study/runner.ipynb #a664fb3b
 import sys
 import time
+import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
@@ -49,7 +50,7 @@ class Part:
     def ingredients(self) -> list[Any]:
         return [self.step, self.name]
 
-# %% ../../nbs/study/runner.ipynb #7e2697e6
+# %% ../../nbs/study/runner.ipynb #e4db6081
 def _execute(function: Callable[..., Result], arguments: dict[str, Any]) -> bytes:
     with ExitStack() as restore:
         if torch := sys.modules.get("torch"):
@@ -82,7 +83,9 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[Callable[..., F
     else:
         pool = get_reusable_executor(count, timeout=60, env={"OMP_NUM_THREADS": "1"})
         try:
-            yield pool.submit, lambda: count + 1
+            with warnings.catch_warnings():  # loky replaces a worker whose memory has grown, and no step is lost
+                warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+                yield pool.submit, lambda: count + 1
         except BaseException:
             pool.shutdown(kill_workers=True)
             raise

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COLOURS', 'GREY', 'Arguments', 'Picture', 'styled', 'panels', 'box', 'arrow']
 
-# %% ../../nbs/study/style.ipynb #7b8a56fc
+# %% ../../nbs/study/style.ipynb #4a09a674
 import io
 from collections.abc import Callable
 from functools import wraps
@@ -15,14 +15,15 @@ import matplotlib as mpl
 import numpy as np
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
-# %% ../../nbs/study/style.ipynb #0952c0b6
+# %% ../../nbs/study/style.ipynb #6ada6c60
 COLOURS = sns.color_palette("colorblind").as_hex()
 GREY = "#555555"
 _STYLE: Any = {
     **sns.axes_style("ticks"),
     **sns.plotting_context("paper"),
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "font.family": "DejaVu Sans",
