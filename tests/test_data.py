@@ -65,7 +65,8 @@ def test_a_wrong_download_is_refused_and_not_kept(publish, text):
 def test_with_no_copy_it_says_what_to_get_and_where_to_put_it(publish):
     with pytest.raises(DataUnavailable, match=r"Get data\.csv from .*darwin\.zip and put it in") as raised:
         load_dataset("darwin")
-    assert str(folder := cache_folder() / "data" / "darwin") in str(raised.value)
+    folder = cache_folder() / "data" / "darwin"
+    assert str(folder) in str(raised.value)
     folder.mkdir(parents=True)
     TABLE.to_csv(folder / "data.csv", index=False)
     assert len(load_dataset("darwin-full").X) == 3

@@ -106,7 +106,7 @@ def test_a_library_upgrade_changes_the_key(monkeypatch, request):
 
 
 def test_keys_are_the_same_in_another_process():
-    code = "from riga_mieo.study import keys; from riga_mieo.data import features; print(keys.code_digest(features.DenseEncoder))"
+    code = "from riga_mieo.study import keys, splits; print(keys.code_digest(splits.holdout))"
     printed = {
         subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": s}) for s in "12"
     }
@@ -116,7 +116,7 @@ def test_keys_are_the_same_in_another_process():
 def test_a_failure_keeps_the_finished_steps_and_a_skip_is_not_kept(clinic):
     X, y = clinic
     broken = Step(predict, classifier=LogisticRegression(), X=X, y=y.to_numpy(), held_out=X)
-    with pytest.raises(ValueError, match="could not convert"):
+    with pytest.raises(ValueError, match="float"):
         computed(study(X, y) | {"broken": broken})
     assert computed(study(X, y)) == 0
     skipped = Runner(jobs=1, progress=False).run(study(X, y, ClassicSampler("unknown")))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['trace_row']
 
-# %% ../../nbs/mieo/example.ipynb #66ac5d66
+# %% ../../nbs/mieo/example.ipynb #007c9239
 import numpy as np
 import pandas as pd
 import torch
@@ -13,13 +13,15 @@ from sklearn.base import clone
 
 from .autoencoder import MIEO
 from .network import hide
+from .outliers import OutliersToGaps
 from ..study.store import Result
 from ..training import pick_device, seeded
 
-# %% ../../nbs/mieo/example.ipynb #c158bb80
+# %% ../../nbs/mieo/example.ipynb #ee134ed4
 def trace_row(model: MIEO, X: pd.DataFrame, seed: int, each: int = 9) -> Result:
     "Hold out the first row that has a gap, if any has. Trace `each` binary and `each` continuous column of it."
     position = int(X.isna().any(axis=1).argmax())
+    X = OutliersToGaps().fit(X.drop(index=X.index[position])).transform(X)
     model = clone(model).fit(X.drop(index=X.index[position]))
     values, observed = map(torch.from_numpy, model.encoder_.values_and_mask(X.iloc[[position]]))
     network, encoder = model.model_.autoencoder, model.encoder_

@@ -39,7 +39,7 @@ def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Pic
     figure.legend(lines.values(), lines, loc="outside upper center", ncols=len(lines))
     return figure
 
-# %% ../../nbs/riga/figures.ipynb #8169752e
+# %% ../../nbs/riga/figures.ipynb #97d0c837
 ROLES = {"parent": COLOURS[0], "child": COLOURS[1], "child's other parent": COLOURS[7]}
 
 
@@ -63,9 +63,11 @@ def _draw_blanket(axes: Axes, graph: nx.DiGraph, target: Hashable) -> None:
     axes.text(
         0, 0, str(target), ha="center", va="center", size=8, bbox={"boxstyle": "round", "facecolor": "white"}, zorder=4
     )
-    axes.text(
-        0, -2, f"{len(parents)} parents, {len(children)} children, {len(ring)} members", ha="center", size=8, color=GREY
-    )
+    names = size * 0.55 * max((len(str(node)) for node in ring), default=0)  # in points, of the panel's 125 in radius
+    reach = max(1.7, 1.1 * 125 / max(125 - names, 40))
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
+    counts = f"parents: {len(parents)}, children: {len(children)}, members: {len(ring)}"
+    axes.text(0.5, 0, counts, ha="center", va="top", size=8, color=GREY, transform=axes.transAxes)
 
 
 @styled
@@ -77,7 +79,7 @@ def blankets(networks: dict[str, Sequence[Sequence[Hashable]]], target: Hashable
         graph = nx.DiGraph(map(tuple, edges))
         graph.add_node(target)
         _draw_blanket(axes, graph, target)
-        axes.set(title=title, xlim=(-1.9, 1.9), ylim=(-2.1, 1.9), aspect=1)
+        axes.set_title(title)
     for axes in grid.flat:
         axes.set_axis_off()
     keys = [Line2D([], [], marker="o", linestyle="", color=colour) for colour in ROLES.values()]

@@ -22,7 +22,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..data.codec import Table, TableEstimator
 from .layout import assign_pixels, embed, rotate_to_smallest_rectangle
 
-# %% ../../nbs/riga/1_transform.ipynb #25fd5f7c
+# %% ../../nbs/riga/1_transform.ipynb #2905984e
 GAP = -1.0
 MAX_FEATURES = 10_000
 
@@ -31,21 +31,26 @@ MAX_FEATURES = 10_000
 def _paint(numbers: np.ndarray, images: np.ndarray, pixels: np.ndarray, low: np.ndarray, span: np.ndarray) -> None:
     "Write (rows, features) numbers into blank (rows, side * side) images."
     beside_gap = np.nextafter(images.dtype.type(GAP), images.dtype.type(0))
+    values = np.empty_like(low)
     for row in range(len(numbers)):
-        for feature, pixel in enumerate(pixels):
+        for feature in range(len(pixels)):  # apart from the scatter, this loop runs on vector instructions
             value = (numbers[row, feature] - low[feature]) / span[feature]
-            images[row, pixel] = GAP if np.isnan(value) else beside_gap if value == GAP else value
+            values[feature] = GAP if np.isnan(value) else beside_gap if value == GAP else value
+        for feature in range(len(pixels)):
+            images[row, pixels[feature]] = values[feature]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _read(numbers: np.ndarray, images: np.ndarray, pixels: np.ndarray, low: np.ndarray, span: np.ndarray) -> None:
     "The way back."
     for row in range(len(numbers)):
-        for feature, pixel in enumerate(pixels):
-            value = images[row, pixel]
+        for feature in range(len(pixels)):
+            numbers[row, feature] = images[row, pixels[feature]]
+        for feature in range(len(pixels)):
+            value = numbers[row, feature]
             numbers[row, feature] = np.nan if value == GAP else value * span[feature] + low[feature]
 
-# %% ../../nbs/riga/1_transform.ipynb #9498bd4f
+# %% ../../nbs/riga/1_transform.ipynb #cc344a82
 class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn rows into (side, side) images with a pixel for each feature, and back.
 
@@ -89,7 +94,9 @@ class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None)
 
     def _run(self, loop: Callable[..., None], numbers: np.ndarray, images: np.ndarray) -> None:
         layout = self.pixels_.astype(np.uint64), self.low_.astype(numbers.dtype), self.span_.astype(numbers.dtype)
-        parts = min(cpu_count(), 1 + numbers.size // 10**6)
+        if numbers.size < 10**6:
+            return loop(numbers, images, *layout)
+        parts = cpu_count()
         with ThreadPoolExecutor(parts) as pool:
             list(
                 pool.map(
