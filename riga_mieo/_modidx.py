@@ -419,6 +419,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'riga_mieo/riga/patches.py'),
                                         'riga_mieo.riga.patches.Reader.forward': ( 'riga/patches.html#reader.forward',
                                                                                    'riga_mieo/riga/patches.py'),
+                                        'riga_mieo.riga.patches.by_class': ('riga/patches.html#by_class', 'riga_mieo/riga/patches.py'),
                                         'riga_mieo.riga.patches.off_grid': ('riga/patches.html#off_grid', 'riga_mieo/riga/patches.py'),
                                         'riga_mieo.riga.patches.on_grid': ('riga/patches.html#on_grid', 'riga_mieo/riga/patches.py')},
             'riga_mieo.riga.pictures': { 'riga_mieo.riga.pictures._show': ('riga/pictures.html#_show', 'riga_mieo/riga/pictures.py'),

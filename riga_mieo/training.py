@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['History', 'pick_device', 'seeded', 'train', 'in_blocks']
 
-# %% ../nbs/training.ipynb #9d1c6b3f
+# %% ../nbs/training.ipynb #d21bfd43
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from sklearn.utils import check_random_state
 from torch import Tensor, nn
 from tqdm import trange
 
-# %% ../nbs/training.ipynb #737e3417
+# %% ../nbs/training.ipynb #ed31216e
 History = dict[str, list[float]]
 
 
@@ -36,9 +36,10 @@ def pick_device(device: str = "auto") -> torch.device:
 def seeded(random_state: Any, device: torch.device) -> Iterator[None]:
     "Seed torch inside the block, and leave the caller's random stream as it was."
     seed = int(check_random_state(random_state).randint(2**31))
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+    with torch.random.fork_rng([device] if device.type == "cuda" else []), ExitStack() as restore:
         torch.default_generator.manual_seed(seed)
         if device.type == "cuda":
+            restore.enter_context(torch.backends.cudnn.flags(enabled=True, deterministic=True))
             with torch.cuda.device(device):
                 torch.cuda.manual_seed(seed)
         yield

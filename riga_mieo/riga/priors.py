@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Prior', 'PixelCNN', 'Transformer']
 
-# %% ../../nbs/riga/priors.ipynb #f3fbb27d
+# %% ../../nbs/riga/priors.ipynb #56cf8b9c
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .patches import WIDTH, off_grid, on_grid
+from .patches import WIDTH, by_class, off_grid, on_grid
 
-# %% ../../nbs/riga/priors.ipynb #0900cbe1
+# %% ../../nbs/riga/priors.ipynb #00c7644b
 class Prior(nn.Module):
     "What both priors share. A subclass supplies `context`."
 
@@ -34,7 +34,7 @@ class Prior(nn.Module):
     def logits(self, codes: Tensor, labels: Tensor, at: slice = slice(None)) -> Tensor:
         "(batch, positions, codes) for the positions `at`."
         read = torch.einsum("btd,tdw->btw", F.embedding(codes, self.codebook), self.read)
-        context = self.context(F.dropout(read, 0.1, self.training), self.place.index_select(0, labels))
+        context = self.context(F.dropout(read, 0.1, self.training), by_class(self.place, labels))
         return torch.einsum("btw,twd->btd", context[:, at], self.aim[at]) @ self.codebook.T + 3 * self.bias[at]
 
     def forward(self, codes: Tensor, labels: Tensor) -> dict[str, Tensor]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CODES', 'CODE_SIZE', 'COMMITMENT', 'VQVAE']
 
-# %% ../../nbs/riga/vqvae.ipynb #878a1566
+# %% ../../nbs/riga/vqvae.ipynb #36fde5e3
 from typing import Any
 
 import torch
@@ -13,11 +13,11 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .cells import draw, point_within, surprise
-from .patches import WIDTH, Mix, Painter, Patches, Reader
+from .patches import WIDTH, Mix, Painter, Patches, Reader, by_class
 from .priors import PixelCNN, Prior
 from ..training import History, in_blocks, train
 
-# %% ../../nbs/riga/vqvae.ipynb #93a9ee3b
+# %% ../../nbs/riga/vqvae.ipynb #0b087f0e
 CODES, CODE_SIZE, COMMITMENT = 128, 4, 0.05
 
 
@@ -44,7 +44,7 @@ class VQVAE(nn.Module):
         return encoded, F.embedding(codes, codebook), codes
 
     def decode(self, vectors: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
-        return self.decoder(torch.einsum("btd,tdw->btw", vectors, self.lift) + self.label.index_select(0, labels))
+        return self.decoder(torch.einsum("btd,tdw->btw", vectors, self.lift) + by_class(self.label, labels))
 
     def reconstruct(self, intervals: Tensor, labels: Tensor) -> tuple[tuple[Tensor, Tensor], dict[str, Tensor]]:
         "The decoder's distributions for a batch, and the losses."
