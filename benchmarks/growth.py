@@ -17,15 +17,16 @@ from benchmarks.record import SEED, Line, seconds, timed
 
 SHAPES = [(10_000, 360), (100_000, 360), (200, 1000), (200, 10_000)]
 ONE: dict[str, Any] = {"epochs": 1, "device": "cpu"}
+IMAGES = ONE | {"embedding": "pca"}  # t-SNE's cost is in the first line alone
 JOBS: dict[str, Callable[[pd.DataFrame, np.ndarray], object]] = {
     "`TableToImage`": lambda X, y: (fitted := rm.TableToImage().fit(X)).inverse_transform(fitted.transform(X)),
-    "`RIGASampler`, cgan": lambda X, y: rm.RIGASampler("cgan", **ONE).fit_resample(X, y),
-    "`RIGASampler`, vqvae": lambda X, y: rm.RIGASampler("vqvae", **ONE).fit_resample(X, y),
-    "`RIGASampler`, vqgan": lambda X, y: rm.RIGASampler("vqgan", **ONE).fit_resample(X, y),
-    "`CNNClassifier`": lambda X, y: rm.CNNClassifier(**ONE).fit(X, y).predict_proba(X),
+    "`RIGASampler`, cgan": lambda X, y: rm.RIGASampler("cgan", **IMAGES).fit_resample(X, y),
+    "`RIGASampler`, vqvae": lambda X, y: rm.RIGASampler("vqvae", **IMAGES).fit_resample(X, y),
+    "`RIGASampler`, vqgan": lambda X, y: rm.RIGASampler("vqgan", **IMAGES).fit_resample(X, y),
+    "`CNNClassifier`": lambda X, y: rm.CNNClassifier(**IMAGES).fit(X, y).predict_proba(X),
     "`learn_network`": lambda X, y: rm.learn_network(X),
     "`MIEO`, with `impute`": lambda X, y: rm.MIEO(**ONE).fit(X).impute(X),
-    "`MIEOClassifier`": lambda X, y: rm.MIEOClassifier(**ONE).fit(X, y).predict_proba(X),
+    "`MIEOClassifier`": lambda X, y: rm.MIEOClassifier(classifier_epochs=1, **ONE).fit(X, y).predict_proba(X),
 }
 
 

@@ -602,6 +602,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'riga_mieo.study.runner.Step.ingredients': ( 'study/runner.html#step.ingredients',
                                                                                      'riga_mieo/study/runner.py'),
                                         'riga_mieo.study.runner._execute': ('study/runner.html#_execute', 'riga_mieo/study/runner.py'),
+                                        'riga_mieo.study.runner._preload': ('study/runner.html#_preload', 'riga_mieo/study/runner.py'),
                                         'riga_mieo.study.runner._submit_here': ( 'study/runner.html#_submit_here',
                                                                                  'riga_mieo/study/runner.py'),
                                         'riga_mieo.study.runner._workers': ('study/runner.html#_workers', 'riga_mieo/study/runner.py')},

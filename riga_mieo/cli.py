@@ -33,7 +33,7 @@ def make_parser() -> argparse.ArgumentParser:
     option("--scheduler", metavar="ADDRESS", help="send the steps to this Dask scheduler")
     return parser
 
-# %% ../nbs/cli.ipynb #c5eabee2
+# %% ../nbs/cli.ipynb #9c8a4a2a
 def _execute(source: Path, parameters: dict[str, Any], folder: Path) -> None:
     import nbformat
     import papermill
@@ -58,7 +58,7 @@ def _execute(source: Path, parameters: dict[str, Any], folder: Path) -> None:
             stderr_file=sys.stderr,
         )
     except papermill.PapermillExecutionError as error:
-        expected = error.ename in ("ParameterError", "DataUnavailable", "FolderError", "ValueError")
+        expected = error.ename in ("ParameterError", "DataUnavailable", "FolderError", "ValueError", "OSError")
         sys.exit(f"riga-mieo: {error.evalue}" if expected else str(error))
     notebook.metadata.pop("papermill")
     for cell in notebook.cells:

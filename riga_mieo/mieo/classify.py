@@ -115,12 +115,12 @@ class ANNClassifier(BinaryClassifier, BaseEstimator):
         positive = in_blocks(self.network_.logit, features).double().sigmoid().numpy()
         return np.column_stack([1 - positive, positive])
 
-# %% ../../nbs/mieo/2_classify.ipynb #10d49f88
+# %% ../../nbs/mieo/2_classify.ipynb #647a5e2b
 PAPER_AUTOENCODER: dict[str, Any] = {"latent_size": 2.0, "hide_share": 0.5, "max_width": 512, "refine": False}
 
 
 class MIEOClassifier(BinaryClassifier, TableEstimator):
-    "The paper's MIEO+ANN. A missing label marks an unlabelled row. The settings are the autoencoder's."
+    "The paper's MIEO+ANN. A missing label marks an unlabelled row. `MIEO` explains the settings."
 
     def __init__(
         self,
@@ -129,6 +129,7 @@ class MIEOClassifier(BinaryClassifier, TableEstimator):
         alpha: float = 1.0,
         beta: float = 1.0,
         epochs: int = 60,
+        classifier_epochs: int = 30,
         device: str = "auto",
         random_state: int | None = None,
     ) -> None:
@@ -137,13 +138,17 @@ class MIEOClassifier(BinaryClassifier, TableEstimator):
         self.alpha = alpha
         self.beta = beta
         self.epochs = epochs
+        self.classifier_epochs = classifier_epochs
         self.device = device
         self.random_state = random_state
 
     def fit(self, X: Table, y: Any) -> Self:
         self._fit_codec(X)._read_labels(y, len(as_frame(X)))
-        self.autoencoder_ = MIEO(**PAPER_AUTOENCODER | self.get_params()).fit(X)
-        classifier = ANNClassifier(device=self.device, random_state=self.random_state)
+        settings = PAPER_AUTOENCODER | self.get_params()
+        classifier = ANNClassifier(
+            epochs=settings.pop("classifier_epochs"), device=self.device, random_state=self.random_state
+        )
+        self.autoencoder_ = MIEO(**settings).fit(X)
         self.classifier_ = classifier.fit(np.asarray(self.autoencoder_.transform(X)), y)
         return self
 

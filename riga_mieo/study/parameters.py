@@ -38,7 +38,7 @@ def validate(cell: str, given: dict[str, Any]) -> None:
         except ValidationError:
             raise ParameterError(f"Parameter {name!r} should be {hints[name]}, not {value!r}. {valid}") from None
 
-# %% ../../nbs/study/parameters.ipynb #38fb8f7a
+# %% ../../nbs/study/parameters.ipynb #2b7daec2
 def check_parameters() -> dict[str, Any]:
     "Check and return the running notebook's parameters. Call it in the cell after the parameters cell."
     from IPython import get_ipython
@@ -46,7 +46,7 @@ def check_parameters() -> dict[str, Any]:
     namespace = getattr(get_ipython(), "user_ns", {})
     names: list[str] = []
     for cell in reversed(namespace.get("In", [])[:-1]):
-        if hints := declared(cell):
+        if not cell.startswith("#|") and (hints := declared(cell)):
             given = {name: namespace[name] for name in [*names, *hints]}
             validate(cell, given)
             return given

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Label', 'CannotRun', 'Step', 'Part', 'Runner']
 
-# %% ../../nbs/study/runner.ipynb #a664fb3b
+# %% ../../nbs/study/runner.ipynb #2b8a67f2
 import sys
 import time
 import warnings
@@ -13,6 +13,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
@@ -50,7 +51,7 @@ class Part:
     def ingredients(self) -> list[Any]:
         return [self.step, self.name]
 
-# %% ../../nbs/study/runner.ipynb #e4db6081
+# %% ../../nbs/study/runner.ipynb #ee41db80
 def _execute(function: Callable[..., Result], arguments: dict[str, Any]) -> bytes:
     with ExitStack() as restore:
         if torch := sys.modules.get("torch"):
@@ -70,6 +71,12 @@ def _submit_here(function: Callable[..., bytes], *arguments: Any) -> Future:
     return future
 
 
+def _preload(modules: list[str]) -> None:
+    "Import up front: loky would take a later import of torch for a memory leak, and replace the worker."
+    for module in modules:
+        import_module(module)
+
+
 @contextmanager
 def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[Callable[..., Future], Callable[[], int]]]:
     "A way to submit a call, and how many calls to keep in hand."
@@ -81,7 +88,10 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[Callable[..., F
     elif (count := effective_n_jobs(jobs)) == 1:
         yield _submit_here, lambda: 1
     else:
-        pool = get_reusable_executor(count, timeout=60, env={"OMP_NUM_THREADS": "1"})
+        heavy = [name for name in ("torch", "xgboost", "numba") if name in sys.modules]
+        pool = get_reusable_executor(
+            count, timeout=60, env={"OMP_NUM_THREADS": "1"}, initializer=_preload, initargs=(heavy,)
+        )
         try:
             with warnings.catch_warnings():  # loky replaces a worker whose memory has grown, and no step is lost
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
