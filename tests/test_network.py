@@ -159,6 +159,5 @@ def test_known_networks_are_recovered(real_data, name):
     table = truth.simulate(10_000, seed=0, show_progress=False)[sorted(truth.nodes)]
     learnt = learn_network(table)
     true, found = ({frozenset(edge) for edge in network.edges} for network in (truth, learnt))
-    print(name, len(true & found) / len(found), len(true & found) / len(true))
     assert len(true & found) / len(found) >= 0.75 and len(true & found) / len(true) >= 0.55
     assert learnt.graph["learner"].bic(table) >= 1.01 * BIC(table).score(truth)

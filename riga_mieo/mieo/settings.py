@@ -18,7 +18,7 @@ from .gaps import MECHANISMS
 from ..study.parameters import ParameterError, require_among, require_at_least
 from ..training import pick_device
 
-# %% ../../nbs/mieo/settings.ipynb #51da2e99
+# %% ../../nbs/mieo/settings.ipynb #e37b1fac
 GRID = {"beta": [0.3, 1.0, 3.0], "latent_size": [0.5, 0.8, 2.0, 3.0], "hide_share": [0.2, 0.35, 0.5]}
 CLASSIFIER_GRID: dict[str, list] = {
     "learning_rate": [5e-4, 1.5e-3, 5e-3],
@@ -39,7 +39,7 @@ class Settings:
     classifier_grid: dict[str, list] = field(default_factory=CLASSIFIER_GRID.copy)
     halving: bool = True
     repeats: int = 10  # of the comparison and the label curve
-    study_repeats: int = 5  # of the studies that need encoders of their own
+    study_repeats: int = 3  # of the studies that need encoders of their own
     budgets: list[int] = field(default_factory=lambda: [50, 150, 500])
     unlabelled: list[int] = field(default_factory=lambda: [0, 1500, 10_000, 50_000])
     mechanisms: list[str] = field(default_factory=lambda: list(MECHANISMS))

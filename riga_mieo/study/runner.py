@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['Label', 'CannotRun', 'Step', 'Part', 'Runner']
 
-# %% ../../nbs/study/runner.ipynb #2b8a67f2
+# %% ../../nbs/study/runner.ipynb #eec972b1
+import os
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -16,6 +18,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, TypeVar
 
+import psutil
 from joblib import effective_n_jobs
 from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
@@ -51,7 +54,7 @@ class Part:
     def ingredients(self) -> list[Any]:
         return [self.step, self.name]
 
-# %% ../../nbs/study/runner.ipynb #ee41db80
+# %% ../../nbs/study/runner.ipynb #11cd6162
 def _execute(function: Callable[..., Result], arguments: dict[str, Any]) -> bytes:
     with ExitStack() as restore:
         if torch := sys.modules.get("torch"):
@@ -71,9 +74,14 @@ def _submit_here(function: Callable[..., bytes], *arguments: Any) -> Future:
     return future
 
 
-def _preload(modules: list[str]) -> None:
-    "Import up front: loky would take a later import of torch for a memory leak, and replace the worker."
-    for module in modules:
+def _start_worker(driver: int, modules: list[str]) -> None:
+    def follow_driver() -> None:  # a driver that is killed outright cannot stop its workers
+        while psutil.pid_exists(driver):
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=follow_driver, daemon=True).start()
+    for module in modules:  # loky would take a later import of torch for a memory leak, and replace the worker
         import_module(module)
 
 
@@ -90,7 +98,7 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[Callable[..., F
     else:
         heavy = [name for name in ("torch", "xgboost", "numba") if name in sys.modules]
         pool = get_reusable_executor(
-            count, timeout=60, env={"OMP_NUM_THREADS": "1"}, initializer=_preload, initargs=(heavy,)
+            count, timeout=60, env={"OMP_NUM_THREADS": "1"}, initializer=_start_worker, initargs=(os.getpid(), heavy)
         )
         try:
             with warnings.catch_warnings():  # loky replaces a worker whose memory has grown, and no step is lost
