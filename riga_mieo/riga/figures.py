@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROLES', 'training_curves', 'blankets']
 
-# %% ../../nbs/riga/figures.ipynb #80438f1f
+# %% ../../nbs/riga/figures.ipynb #ff052597
 from collections.abc import Hashable, Sequence
 
 import networkx as nx
@@ -13,11 +13,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import AsinhLocator, MaxNLocator
 
 from ..study.style import COLOURS, GREY, Picture, panels, styled
 
-# %% ../../nbs/riga/figures.ipynb #7dcb2b90
+# %% ../../nbs/riga/figures.ipynb #0f417f44
 @styled
 def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Picture:
     "A line of panels for each table and a column for each generator, with every loss by epoch."
@@ -29,8 +29,11 @@ def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Pic
             for loss, values in histories.get(name, {}).items():
                 colour = lines[loss].get_color() if loss in lines else COLOURS[len(lines)]
                 (lines[loss],) = axes.plot(range(1, len(values) + 1), values, color=colour)
-            axes.set_yscale("symlog", linthresh=1)
-            axes.yaxis.set_major_formatter("{x:g}")
+            if axes.get_ylim()[1] > 10:
+                axes.set_yscale("asinh")
+                axes.yaxis.set_major_formatter("{x:g}")
+                axes.yaxis.set_major_locator(AsinhLocator(1, numticks=4))
+                axes.minorticks_off()
         row[0].set_ylabel(title.replace(" (", "\n("))
     for top, bottom, name in zip(grid[0], grid[-1], generators, strict=True):
         top.set_title(name)
