@@ -48,7 +48,7 @@ def fit_head(
     score = clone(head).fit(features[train], y, **options).predict_proba(features)[:, 1]
     return {"score": score, "validation": balanced_accuracy_score(answers, score[validation] > 0.5)}
 
-# %% ../../nbs/mieo/tasks.ipynb #1223c016
+# %% ../../nbs/mieo/tasks.ipynb #4f488481
 @dataclass(frozen=True, eq=False)
 class Task:
     "One seeded split of a cohort. Features, scores and `split` are indexed by the labelled rows alone."
@@ -66,7 +66,7 @@ class Task:
 
     @cached_property
     def split(self) -> Holdout:
-        return holdout(self.y.astype(float), self.seed)
+        return holdout(self.y, self.seed)
 
     @cached_property
     def pretraining(self) -> pd.DataFrame:

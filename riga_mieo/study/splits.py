@@ -39,15 +39,14 @@ def folds(cohort: Cohort, count: int = 5, seed: int = 0, repeat: int = 0) -> Ite
         fitted, held_out = (X.iloc[rows].reset_index(drop=True) for rows in (train, test))
         yield Fold(cohort.name, repeat, number, seed * count + number, fitted, y[train], held_out, y[test])
 
-# %% ../../nbs/study/splits.ipynb #c77d8224
+# %% ../../nbs/study/splits.ipynb #e65c5f6f
 @dataclass(frozen=True, eq=False)
 class Holdout:
-    "Row positions in a cohort."
+    "Positions among a cohort's labelled rows."
 
     train: np.ndarray
     validation: np.ndarray
     test: np.ndarray
-    unlabelled: np.ndarray
 
 
 def split_off(rows: np.ndarray, y: np.ndarray, size: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -57,6 +56,6 @@ def split_off(rows: np.ndarray, y: np.ndarray, size: float, seed: int) -> tuple[
 
 
 def holdout(y: np.ndarray, seed: int = 0) -> Holdout:
-    "The paper's three-way split of the rows whose label is not NaN."
-    development, test = split_off(np.flatnonzero(~np.isnan(y)), y, 0.2, seed)
-    return Holdout(*split_off(development, y, 0.2, seed), test, np.flatnonzero(np.isnan(y)))
+    "The paper's three-way split of rows with the labels `y`."
+    development, test = split_off(np.arange(len(y)), y, 0.2, seed)
+    return Holdout(*split_off(development, y, 0.2, seed), test)
