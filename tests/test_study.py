@@ -113,14 +113,20 @@ def test_keys_are_the_same_in_another_process():
     assert len(printed) == 1
 
 
-def test_a_failure_keeps_the_finished_steps_and_a_skip_is_not_kept(clinic):
+class OutOfMemory(ClassicSampler):
+    def _invent(self, X, labels, wanted):
+        raise RuntimeError("out of memory")
+
+
+def test_a_failure_keeps_the_finished_steps_and_only_a_lasting_skip_is_kept(clinic):
     X, y = clinic
     broken = Step(predict, classifier=LogisticRegression(), X=X, y=y.to_numpy(), held_out=X)
     with pytest.raises(ValueError, match="float"):
         computed(study(X, y) | {"broken": broken})
     assert computed(study(X, y)) == 0
-    skipped = Runner(jobs=1, progress=False).run(study(X, y, ClassicSampler("unknown")))
-    assert "must be one of" in skipped[0]["skipped"] and len(list(Store().folder.iterdir())) == 4
+    for sampler, reason, stored in [(OutOfMemory(), "out of memory", 4), (ClassicSampler("?"), "must be one of", 6)]:
+        skipped = Runner(jobs=1, progress=False).run(study(X, y, sampler))
+        assert reason in skipped[0]["skipped"] and len(list(Store().folder.iterdir())) == stored
 
 
 def test_workers_give_the_same_results_as_one_process(clinic, tmp_path):

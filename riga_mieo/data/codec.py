@@ -5,15 +5,17 @@
 # %% auto #0
 __all__ = ['Table', 'as_frame', 'TableCodec', 'TableEstimator', 'read_labels']
 
-# %% ../../nbs/data/codec.ipynb #cb8c0576
+# %% ../../nbs/data/codec.ipynb #ed1cd947
+import warnings
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import Tags, check_array
 
-from .columns import describe, to_numbers
+from .columns import Column, describe, to_numbers
 
 # %% ../../nbs/data/codec.ipynb #565a0b45
 Table: TypeAlias = pd.DataFrame | np.ndarray
@@ -29,7 +31,7 @@ def as_frame(table: Any) -> pd.DataFrame:
         raise ValueError(f"The table is empty: it has {table.shape[0]} rows and {table.shape[1]} columns.")
     return table
 
-# %% ../../nbs/data/codec.ipynb #6cd95f94
+# %% ../../nbs/data/codec.ipynb #31155423
 class TableCodec:
     "The columns of a training table, and the translation of any table like it."
 
@@ -38,6 +40,13 @@ class TableCodec:
         self.names = frame.columns
         self.named = isinstance(table, pd.DataFrame)
         self.columns = [describe(cells) for _, cells in frame.items()]
+
+    @classmethod
+    def of(cls, columns: list[Column]) -> Self:
+        "The codec of columns that were described earlier."
+        codec = cls.__new__(cls)
+        codec.names, codec.named, codec.columns = pd.Index([column.name for column in columns]), True, columns
+        return codec
 
     def align(self, table: Table) -> pd.DataFrame:
         "The table's columns in training order."
@@ -89,12 +98,13 @@ class TableCodec:
         scores = (numbers - self.statistic("mean")) / np.where(sd > 0, sd, 1)
         return np.nan_to_num(scores, copy=False).astype(np.float32)
 
-# %% ../../nbs/data/codec.ipynb #9a43f204
+# %% ../../nbs/data/codec.ipynb #bfa4349c
 class TableEstimator(BaseEstimator):
     "Base of the estimators that take tables with gaps and categories."
 
-    def _fit_codec(self, X: Table) -> Self:
-        self.codec_ = TableCodec(X)
+    def _fit_codec(self, X: Table | TableCodec) -> Self:
+        "Describe a table's columns, or take over the description that another estimator has made of them."
+        self.codec_ = X if isinstance(X, TableCodec) else TableCodec(X)
         self.n_features_in_ = len(self.codec_.columns)
         vars(self).pop("feature_names_in_", None)  # type: ignore[attr-defined]
         if all(isinstance(name, str) for name in self.codec_.names):
@@ -111,9 +121,11 @@ def read_labels(y: Any, rows: int, *, allow_missing: bool = False) -> tuple[np.n
     "The sorted classes, and each row's position among them (-1 where the label is missing)."
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    labels = pd.DataFrame(y)
+    labels = pd.DataFrame(y if isinstance(y, list | pd.Series | pd.DataFrame) else np.asarray(y))
     if labels.shape != (rows, 1):
         raise ValueError(f"y should hold one label for each of {rows} rows, but its shape is {labels.shape}.")
+    if isinstance(y, np.ndarray) and y.ndim == 2:
+        warnings.warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning, 3)
     codes, found = pd.factorize(labels.iloc[:, 0], sort=True)
     classes = np.array(found.tolist())
     if (codes < 0).any() and not allow_missing:

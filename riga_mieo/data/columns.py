@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-# %% ../../nbs/data/columns.ipynb #c735bb70
+# %% ../../nbs/data/columns.ipynb #48ccc234
 FEW_VALUES = 12  # up to this many distinct numbers are a scale, such as 0/5/10, with nothing valid in between
 
 
@@ -32,7 +32,10 @@ def _levels(cells: pd.Series) -> pd.Index | None:
 def to_numbers(cells: pd.Series, levels: pd.Index | None) -> np.ndarray:
     "One float per cell."
     if levels is not None:
-        codes, seen = pd.factorize(cells)
+        coded = cells.array if isinstance(cells.dtype, pd.CategoricalDtype) else None
+        codes, seen = pd.factorize(cells) if coded is None else (coded.codes, coded.categories)
+        if seen.tolist() == levels.tolist():
+            return np.where(codes < 0, np.nan, codes)
         known = levels.get_indexer(pd.Index(seen, dtype=object))
         return np.append(np.where(known < 0, np.nan, known), np.nan)[codes]  # a gap has the code -1
     if cells.dtype.kind in "mM":

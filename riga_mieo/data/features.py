@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_LEVELS', 'CodeEncoder', 'DenseEncoder', 'fill_gaps']
 
-# %% ../../nbs/data/features.ipynb #44902738
+# %% ../../nbs/data/features.ipynb #4e6dd211
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .codec import Table, TableEstimator, as_frame
+from .codec import Table, TableCodec, TableEstimator, as_frame
 
 # %% ../../nbs/data/features.ipynb #d2e2dcbc
 class CodeEncoder(TransformerMixin, TableEstimator):
@@ -26,14 +26,14 @@ class CodeEncoder(TransformerMixin, TableEstimator):
         check_is_fitted(self)
         return np.array(self.codec_.encode(X))
 
-# %% ../../nbs/data/features.ipynb #90a2f9de
+# %% ../../nbs/data/features.ipynb #92778592
 MAX_LEVELS = 200
 
 
 class DenseEncoder(TransformerMixin, TableEstimator):
     "Scaled values with gaps at zero, followed by the mask. `source_` gives each value's column in the table."
 
-    def fit(self, X: Table, y: Any = None) -> Self:
+    def fit(self, X: Table | TableCodec, y: Any = None) -> Self:
         self.kinds_ = self._fit_codec(X).codec_.statistic("kind")
         columns = enumerate(self.codec_.columns)
         self.levels_ = {j: np.asarray(column.support) for j, column in columns if column.kind == "categorical"}

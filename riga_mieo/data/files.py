@@ -31,16 +31,18 @@ def write_whole(path: Path, content: bytes | str) -> None:
     finally:
         partial.unlink(missing_ok=True)
 
-# %% ../../nbs/data/files.ipynb #b967de34
+# %% ../../nbs/data/files.ipynb #bf7d407c
 def digest_values(table: pd.DataFrame) -> str:
     "A SHA-256 digest of the column names and cell values."
     digest = hashlib.sha256()
-    for name, cells in table.items():
+    numeric = np.array([dtype.kind in "biuf" for dtype in table.dtypes], dtype=bool)
+    numbers = table.loc[:, numeric].astype(float).to_numpy().T
+    columns = iter(np.where(np.isnan(numbers), np.nan, numbers).astype("<f8", order="C"))  # one NaN pattern
+    for position, name in enumerate(table.columns.tolist()):
         digest.update(repr(str(name)).encode())
-        if cells.dtype.kind in "biuf":
-            numbers = cells.to_numpy(dtype="<f8", na_value=np.nan)
-            digest.update(np.where(np.isnan(numbers), np.nan, numbers).astype("<f8").tobytes())  # one NaN pattern
+        if numeric[position]:
+            digest.update(next(columns))
         else:
-            codes, levels = pd.factorize(cells)
+            codes, levels = pd.factorize(table.iloc[:, position])
             digest.update(codes.astype("<i8").tobytes() + repr([str(level) for level in levels]).encode())
     return digest.hexdigest()

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['OBJECTIVES', 'Pretraining', 'MIEO']
 
-# %% ../../nbs/mieo/1_autoencoder.ipynb #4441bcc8
+# %% ../../nbs/mieo/1_autoencoder.ipynb #39481044
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import torch
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
@@ -55,7 +55,7 @@ class Pretraining(nn.Module):
             losses["refiner"] = self.refiner.loss(output, values, shown, observed)
         return losses
 
-# %% ../../nbs/mieo/1_autoencoder.ipynb #559dc9ee
+# %% ../../nbs/mieo/1_autoencoder.ipynb #71b4efe7
 class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
     """A masked autoencoder for tables with gaps.
 
@@ -63,6 +63,7 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
     hidden in each batch. `alpha` and `beta` weigh the binary and continuous losses. `gaps` is `mask` as in the paper,
     `zero` (no mask) or `sentinel` (no mask, and a value out of range). `objective` is `reconstruction` as in the paper,
     `squared` (one loss for all columns) or `contrastive`. `refine` trains a layer that sharpens `impute` and `sample`.
+    `twins` prepares `sample`. Neither alters the embedding.
     """
 
     def __init__(
@@ -81,6 +82,7 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
         device: str = "auto",
         progress: bool = False,
         random_state: int | None = None,
+        twins: bool = True,
     ) -> None:
         self.latent_size = latent_size
         self.hide_share = hide_share
@@ -96,6 +98,12 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
         self.device = device
         self.progress = progress
         self.random_state = random_state
+        self.twins = twins
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
 
     def check_settings(self) -> None:
         if self.gaps not in GAP_CODES or self.objective not in OBJECTIVES:
@@ -108,7 +116,7 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
         self.check_settings()
         device, seed = pick_device(self.device), check_random_state(self.random_state).randint(2**31)
         self.encoder_ = DenseEncoder().fit(X)
-        values, observed = map(torch.from_numpy, self._fit_codec(X).encoder_.values_and_mask(X))
+        values, observed = map(torch.from_numpy, self._fit_codec(self.encoder_.codec_).encoder_.values_and_mask(X))
         if len(values) < 2:
             raise ValueError("MIEO cannot learn from 1 sample: batch normalisation needs at least two rows.")
         multiple = self.n_features_in_ if isinstance(self.latent_size, float) else 1
@@ -127,11 +135,12 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
             self.history_ = train(model, [values.to(device), observed.to(device)], batch_size=batch_size, **loop)
         self.model_ = model.cpu()
 
-        some = np.random.default_rng(seed).permutation(len(values))[:3000]
-        embedding = in_blocks(autoencoder.embed, values[some], observed[some]).numpy()
-        self.twins_ = TwinMaker(
-            self.encoder_, values[some].numpy(), observed[some].numpy(), embedding, self._expected, seed
-        )
+        if self.twins:
+            some = np.random.default_rng(seed).permutation(len(values))[:3000]
+            embedding = in_blocks(autoencoder.embed, values[some], observed[some]).numpy()
+            self.twins_ = TwinMaker(
+                self.encoder_, values[some].numpy(), observed[some].numpy(), embedding, self._expected, seed
+            )
         return self
 
     def _tensors(self, X: Table) -> tuple[Tensor, ...]:
@@ -176,7 +185,7 @@ class MIEO(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TableEstimator):
 
         A twin has the share `variation` of its patient's cells drawn again. Synthetic rows are not anonymous.
         """
-        check_is_fitted(self)
+        check_is_fitted(self, "twins_", msg="Fit this %(name)s, with twins=True, before sampling from it.")
         if n_samples < 1 or not 0 < variation <= 1:
             raise ValueError("n_samples must be at least 1, and variation in (0, 1].")
         rng = np.random.default_rng(

@@ -5,20 +5,21 @@
 # %% auto #0
 __all__ = ['models', 'row_loss', 'losses', 'latent_spaces', 'criteria', 'filled_against_truth']
 
-# %% ../../nbs/mieo/figures.ipynb #79694a6e
+# %% ../../nbs/mieo/figures.ipynb #0e7afa23
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from sklearn.decomposition import PCA
 
-from ..study.style import COLOURS, GREY, Picture, arrow, box, panels, styled
+from ..study.style import COLOURS, GREY, arrow, box, panels, styled
 
-# %% ../../nbs/mieo/figures.ipynb #d9df8819
+# %% ../../nbs/mieo/figures.ipynb #3d45e058
 @styled
-def models() -> Picture:
+def models() -> Figure:
     "Our drawing of the paper's Figure 1."
     figure, ((axes,),) = panels(1, 1, 8, 3.2)
     data, trained, out, frozen = COLOURS[0], COLOURS[1], COLOURS[2], COLOURS[7]
@@ -45,7 +46,7 @@ def models() -> Picture:
 
 
 @styled
-def row_loss(row: pd.DataFrame, title: str) -> Picture:
+def row_loss(row: pd.DataFrame, title: str) -> Figure:
     "The paper's Figure 2: for some of one row's columns, what went in, what came out and what it cost."
     lines = row.drop(columns=["column", "kind"]).T
     figure, ((axes,),) = panels(1, 1, 9, 3.6)
@@ -79,7 +80,7 @@ def row_loss(row: pd.DataFrame, title: str) -> Picture:
 
 
 @styled
-def losses(history: dict[str, list[float]], title: str) -> Picture:
+def losses(history: dict[str, list[float]], title: str) -> Figure:
     figure, ((axes,),) = panels(1, 1, 4.5, 2.6)
     for name, values in history.items():
         axes.plot(range(1, len(values) + 1), values, label=name)
@@ -87,9 +88,9 @@ def losses(history: dict[str, list[float]], title: str) -> Picture:
     axes.legend()
     return figure
 
-# %% ../../nbs/mieo/figures.ipynb #1d1ff91e
+# %% ../../nbs/mieo/figures.ipynb #537905c6
 @styled
-def latent_spaces(tables: dict[str, tuple[np.ndarray, np.ndarray]]) -> Picture:
+def latent_spaces(tables: dict[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
     "For each table's (embedding, labels), where each class lies on the first two principal components."
     figure, (row,) = panels(1, len(tables), 3.8, 3.5)
     classes = {"no event": COLOURS[0], "event": COLOURS[3]}
@@ -107,7 +108,7 @@ def latent_spaces(tables: dict[str, tuple[np.ndarray, np.ndarray]]) -> Picture:
 
 
 @styled
-def criteria(trials: pd.DataFrame) -> Picture:
+def criteria(trials: pd.DataFrame) -> Figure:
     "Reconstruction against downstream accuracy for every encoder tried."
     groups = trials.groupby("dataset", sort=False)
     figure, (row,) = panels(1, len(groups), 3.9, 3.3)
@@ -122,7 +123,7 @@ def criteria(trials: pd.DataFrame) -> Picture:
 
 
 @styled
-def filled_against_truth(truth: pd.DataFrame, filled: pd.DataFrame, hidden: np.ndarray, title: str) -> Picture:
+def filled_against_truth(truth: pd.DataFrame, filled: pd.DataFrame, hidden: np.ndarray, title: str) -> Figure:
     "The density of imputed against true values, over the hidden cells of the measured columns."
     measured = truth.select_dtypes("number").loc[:, lambda table: table.nunique() > 2]
     cells = hidden[:, truth.columns.get_indexer(measured.columns)]

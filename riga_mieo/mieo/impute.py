@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['imputers', 'measure_imputer', 'measure_twins']
 
-# %% ../../nbs/mieo/3_impute.ipynb #cc1ae995
+# %% ../../nbs/mieo/3_impute.ipynb #9560a559
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
-from ..fidelity import fidelity, shuffled_columns
+from ..fidelity import copies, fidelity, shuffled_columns
 from .autoencoder import MIEO
 from .gaps import choose_gaps, imputation_error
 from .peers import ForestImputer, StandardImputer
@@ -37,7 +37,7 @@ def measure_imputer(imputer: Any, X: pd.DataFrame, mechanism: str, share: float,
     gappy = X.mask(hidden)
     return dict(imputation_error(X, clone(imputer).fit(gappy).impute(gappy), hidden))
 
-# %% ../../nbs/mieo/3_impute.ipynb #65b8d082
+# %% ../../nbs/mieo/3_impute.ipynb #fcb8aea5
 def measure_twins(model: MIEO, X: pd.DataFrame, seed: int) -> Result:
     training, held_out = train_test_split(X, test_size=0.4, random_state=seed)
     patients, real = train_test_split(held_out, test_size=0.5, random_state=seed)
@@ -51,7 +51,7 @@ def measure_twins(model: MIEO, X: pd.DataFrame, seed: int) -> Result:
     scores = [
         {"rows": name}
         | fidelity(real, rows, seed)
-        | {"copies": fidelity(source, rows, seed)["copies"], "distinct": 1 - np.mean(pd.DataFrame(rows).duplicated())}
+        | {"copies": copies(source, rows), "distinct": 1 - np.mean(pd.DataFrame(rows).duplicated())}
         for name, (rows, source) in candidates.items()
     ]
     return {"scores": pd.DataFrame(scores)}

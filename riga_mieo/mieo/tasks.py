@@ -25,16 +25,12 @@ from ..study.runner import Step
 from ..study.splits import Holdout, holdout, split_off
 from ..study.store import Result
 
-# %% ../../nbs/mieo/tasks.ipynb #45503984
+# %% ../../nbs/mieo/tasks.ipynb #95d022e8
 def encode(encoder: Any, X: pd.DataFrame, rows: pd.DataFrame, validation: np.ndarray) -> Result:
     "Fit the outlier rule and the encoder on `X`. Give the `features` of `rows`, and how well some are reconstructed."
     fitted = make_pipeline(OutliersToGaps(), clone(encoder)).fit(X)
     loss = -fitted.score(rows.iloc[validation]) if hasattr(fitted, "score") else None
-    return {
-        "features": fitted.transform(rows),
-        "reconstruction": loss,
-        "history": getattr(fitted[-1], "history_", None),
-    }
+    return {"features": fitted.transform(rows), "reconstruction": loss}
 
 
 def fit_head(

@@ -19,7 +19,7 @@ from .vqgan import VQGAN
 from .vqvae import VQVAE
 from ..training import in_blocks, pick_device, seeded
 
-# %% ../../nbs/riga/2_augment.ipynb #2be384fc
+# %% ../../nbs/riga/2_augment.ipynb #e88ac3af
 GENERATORS: dict[str, type[CGAN | VQVAE]] = {"cgan": CGAN, "vqvae": VQVAE, "vqgan": VQGAN}
 
 
@@ -55,7 +55,9 @@ class RIGASampler(BalancingSampler):
         if self.generator not in GENERATORS:
             raise ValueError(f"generator must be one of {list(GENERATORS)}, not {self.generator!r}.")
         device = pick_device(self.device)
-        self.to_image_ = TableToImage(self.side, self.embedding, self.pixels, self.random_state).fit(X)
+        self.to_image_ = TableToImage(self.side, self.embedding, self.pixels, self.random_state).fit(
+            X, codec=self.codec_
+        )
         images = self.to_image_.transform(X)
         scale = CellScale(images)
         if not len(scale.pixels):

@@ -26,31 +26,30 @@ def family_bic(states: np.ndarray, sizes: np.ndarray, child: int, parents: Seque
     fit = xlogy(counts, counts).sum() - xlogy(totals, totals).sum()
     return float(fit - np.log(len(states)) / 2 * len(counts) * (sizes[child] - 1))
 
-# %% ../../nbs/riga/bic.ipynb #e75a436e
+# %% ../../nbs/riga/bic.ipynb #370d4572
 @njit(cache=True)
 def one_hot(states: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    "(rows, all states) bytes for (rows, columns) states."
-    hot = np.zeros((states.shape[0], sizes.sum()), np.uint8)
+    "A byte for each state of each column, for (rows, columns) states, packed eight to a word."
+    hot = np.zeros((states.shape[0], (sizes.sum() + 7) // 8 * 8), np.uint8)
     for row in range(states.shape[0]):
         start = 0
         for column in range(states.shape[1]):
             hot[row, start + states[row, column]] = 1
             start += sizes[column]
-    return hot
+    return hot.view(np.uint64)
 
 
 @njit(cache=True)
 def _add_rows(hot: np.ndarray, rows: np.ndarray, small: np.ndarray, counts: np.ndarray) -> None:
-    "Set `counts` to the sum of the rows. Bytes are added as bytes, and emptied before they can overflow."
-    counts[:] = 0
+    "Set `counts` to the sum of the rows. Bytes are added a word at a time, and emptied before one can overflow."
+    counts[:], as_bytes = 0, small.view(np.uint8)
     for start in range(0, len(rows), 255):
         small[:] = 0
         for row in rows[start : start + 255]:
-            bits = hot[row]
-            for state in range(len(small)):
-                small[state] += bits[state]
-        for state in range(len(small)):
-            counts[state] += small[state]
+            for word in range(len(small)):
+                small[word] += hot[row, word]
+        for state in range(len(counts)):
+            counts[state] += as_bytes[state]
 
 
 @njit(cache=True)
@@ -69,7 +68,7 @@ def _fit(counts: np.ndarray, nlogn: np.ndarray, size: int, inner: int, width: in
             fit -= nlogn[total]
     return fit
 
-# %% ../../nbs/riga/bic.ipynb #b4e1357b
+# %% ../../nbs/riga/bic.ipynb #dda5832d
 MAX_CELLS = 1 << 20  # in one node's table
 
 
@@ -79,24 +78,26 @@ def score_changes(
 ) -> np.ndarray:
     "For each node, the change in BIC if it joined or left `parents`. `columns` is (nodes, rows)."
     rows, width = columns.shape[1], sizes[child]
-    cells, joint = np.zeros(rows, np.int64), 1
+    cells, joint = np.zeros(rows, np.uint32), 1  # unsigned, so that numba need not check indices for a sign
     for position in range(len(parents) + 1):
         node = parents[position] if position < len(parents) else child
-        size, column = sizes[node], columns[node]
-        joint *= size
+        size, column = np.uint32(sizes[node]), columns[node]
+        joint *= sizes[node]
         for row in range(rows):
             cells[row] = cells[row] * size + column[row]
-    counts, starts, order = np.zeros(joint, np.int64), np.zeros(joint + 1, np.int64), np.empty(rows, np.int64)
+    counts, starts, order = np.zeros(joint, np.int64), np.zeros(joint + 1, np.uint32), np.empty(rows, np.uint32)
     for row in range(rows):
         counts[cells[row]] += 1
     for cell in range(joint - 1):
         starts[cell + 2] = starts[cell + 1] + counts[cell]
+    free = starts[1:]
     for row in range(rows):  # a counting sort, after which cell c holds order[starts[c] : starts[c + 1]]
-        order[starts[cells[row] + 1]] = row
-        starts[cells[row] + 1] += 1
+        own = cells[row]
+        place = free[own]
+        order[place], free[own] = row, place + 1
 
-    fits, small = np.zeros(hot.shape[1]), np.empty(hot.shape[1], np.uint8)
-    split, totals = np.empty(hot.shape[1], np.uint32), np.zeros(hot.shape[1], np.uint32)
+    fits, small = np.zeros(sizes.sum()), np.empty(hot.shape[1], np.uint64)
+    split, totals = np.empty(len(fits), np.uint32), np.zeros(len(fits), np.uint32)
     for cell in range(joint):
         if counts[cell]:
             _add_rows(hot, order[starts[cell] : starts[cell + 1]], small, split)

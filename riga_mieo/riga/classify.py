@@ -50,7 +50,7 @@ class CNN(nn.Module):
     def forward(self, images: Tensor, labels: Tensor) -> dict[str, Tensor]:
         return {"cross-entropy": F.cross_entropy(self.logits(images), labels)}
 
-# %% ../../nbs/riga/3_classify.ipynb #ce329ad3
+# %% ../../nbs/riga/3_classify.ipynb #3496dc02
 class CNNClassifier(ClassifierMixin, TableEstimator):
     """A small CNN on (rows, side, side) images, or on a table, which it turns into images itself.
 
@@ -93,8 +93,8 @@ class CNNClassifier(ClassifierMixin, TableEstimator):
         if getattr(X, "ndim", 2) == 3:
             self.side_ = X.shape[1]
         else:
-            self._fit_codec(X)
             self.to_image_ = TableToImage(self.side, self.embedding, self.pixels, self.random_state).fit(X)
+            self._fit_codec(self.to_image_.codec_)
             self.side_ = self.to_image_.side_
         images = self._images(X)
         self.classes_, labels = read_labels(y, len(images))

@@ -15,8 +15,13 @@ from sklearn.utils.validation import check_is_fitted
 from ..data.codec import Table, TableEstimator
 from ..data.columns import Column
 
-# %% ../../nbs/riga/discretise.ipynb #0bb5983c
+# %% ../../nbs/riga/discretise.ipynb #b20a8e7b
 MAX_STATES = 30
+
+
+def _pieces(edges: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    "How many edges lie below each number. Against a few edges, comparing with all is quicker than bisecting."
+    return edges.searchsorted(numbers) if len(edges) > 8 else (edges[:, None] < numbers).sum(axis=0, dtype=np.uint8)
 
 
 class States:
@@ -34,7 +39,7 @@ class States:
             self.edges = (column.support[1:] + column.support[:-1]) / 2
             named = column.support if column.levels is None else column.levels.to_numpy()[column.support.astype(int)]
             self.names = named.tolist() if column.dtype.kind in "fOb" else column.restore(column.support).tolist()
-        counts = np.bincount(self.edges.searchsorted(seen), minlength=1)
+        counts = np.bincount(_pieces(self.edges, seen), minlength=1)
         self.state_of = np.arange(len(counts), dtype=np.uint8)
         if len(counts) > MAX_STATES:
             common = np.sort(np.argsort(-counts, kind="stable")[: MAX_STATES - 1])
@@ -46,15 +51,14 @@ class States:
         self.names += ["(missing)"] * column.has_gaps
 
     def __call__(self, numbers: np.ndarray) -> np.ndarray:
-        states = self.state_of[self.edges.searchsorted(numbers)]
-        if self.known is not None:
-            states[
-                self.known.take(self.known.searchsorted(numbers), mode="clip") != numbers if len(self.known) else []
-            ] = self.usual
+        pieces = _pieces(self.edges, numbers)
+        states = self.state_of[pieces]
+        if self.known is not None and len(self.known):
+            states[self.known[pieces] != numbers] = self.usual
         states[np.isnan(numbers)] = self.gap
         return states
 
-# %% ../../nbs/riga/discretise.ipynb #5592bd4d
+# %% ../../nbs/riga/discretise.ipynb #b6490d6b
 class Discretiser(TransformerMixin, TableEstimator):
     "Turns a table into a matrix of state numbers. `states_[j].names` names column j's."
 
@@ -62,14 +66,22 @@ class Discretiser(TransformerMixin, TableEstimator):
         self.bins = bins
 
     def fit(self, X: Table, y: Any = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Table, y: Any = None) -> np.ndarray:
         if not 2 <= self.bins <= MAX_STATES:
             raise ValueError(f"bins must be between 2 and {MAX_STATES}, not {self.bins}.")
-        pairs = zip(self._fit_codec(X).codec_.columns, self.codec_.encode(X).T, strict=True)
+        encoded = self._fit_codec(X).codec_.encode(X)
+        pairs = zip(self.codec_.columns, encoded.T, strict=True)
         self.states_ = [States(column, numbers, self.bins) for column, numbers in pairs]
         self.sizes_ = np.array([len(states.names) for states in self.states_])
-        return self
+        return self._states(encoded)
 
     def transform(self, X: Table) -> np.ndarray:
         check_is_fitted(self)
-        pairs = zip(self.states_, self.codec_.encode(X).T, strict=True)
+        return self._states(self.codec_.encode(X))
+
+    def _states(self, encoded: np.ndarray) -> np.ndarray:
+        pairs = zip(self.states_, encoded.T, strict=True)
         return np.stack([states(numbers) for states, numbers in pairs]).T

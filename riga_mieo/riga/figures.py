@@ -5,21 +5,22 @@
 # %% auto #0
 __all__ = ['ROLES', 'training_curves', 'blankets']
 
-# %% ../../nbs/riga/figures.ipynb #ff052597
+# %% ../../nbs/riga/figures.ipynb #b9da7a8e
 from collections.abc import Hashable, Sequence
 
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import AsinhLocator, MaxNLocator
 
-from ..study.style import COLOURS, GREY, Picture, panels, styled
+from ..study.style import COLOURS, GREY, panels, styled
 
-# %% ../../nbs/riga/figures.ipynb #0f417f44
+# %% ../../nbs/riga/figures.ipynb #b7aab559
 @styled
-def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Picture:
+def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Figure:
     "A line of panels for each table and a column for each generator, with every loss by epoch."
     generators = list(dict.fromkeys(name for histories in tables.values() for name in histories))
     figure, grid = panels(len(tables), len(generators), 2.8, 1.3 + 0.9 / len(tables), sharex=True)
@@ -42,7 +43,7 @@ def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Pic
     figure.legend(lines.values(), lines, loc="outside upper center", ncols=len(lines))
     return figure
 
-# %% ../../nbs/riga/figures.ipynb #97d0c837
+# %% ../../nbs/riga/figures.ipynb #06368797
 ROLES = {"parent": COLOURS[0], "child": COLOURS[1], "child's other parent": COLOURS[7]}
 
 
@@ -74,7 +75,7 @@ def _draw_blanket(axes: Axes, graph: nx.DiGraph, target: Hashable) -> None:
 
 
 @styled
-def blankets(networks: dict[str, Sequence[Sequence[Hashable]]], target: Hashable, columns: int = 2) -> Picture:
+def blankets(networks: dict[str, Sequence[Sequence[Hashable]]], target: Hashable, columns: int = 2) -> Figure:
     "The target's Markov blanket in each network, given by its edges."
     columns = min(columns, len(networks))
     figure, grid = panels(-(-len(networks) // columns), columns, 3.6, 4)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NamedArcs', 'MAX_NODES', 'NetworkLearner', 'learn_network']
 
-# %% ../../nbs/riga/4_network.ipynb #1e5c9a58
+# %% ../../nbs/riga/4_network.ipynb #28dec0cd
 from collections.abc import Hashable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Self
@@ -19,9 +19,9 @@ from sklearn.utils.validation import check_is_fitted
 from ..data.codec import Table, as_frame
 from .bic import MAX_CELLS, family_bic, family_counts
 from .discretise import Discretiser
-from .search import Arcs, tabu_search
+from .search import Arcs, parent_limit, tabu_search
 
-# %% ../../nbs/riga/4_network.ipynb #e6f978ff
+# %% ../../nbs/riga/4_network.ipynb #5203f7b0
 NamedArcs = Sequence[tuple[Hashable, Hashable]]
 MAX_NODES = 10_000
 
@@ -62,8 +62,7 @@ class NetworkLearner(BaseEstimator):
             TopologicalSorter(families).prepare()
         except CycleError:
             raise ValueError("The required edges form a cycle.") from None
-        limit = 20 if self.max_parents is None else min(self.max_parents, 20)
-        if limit < 0:
+        if (limit := parent_limit(self.max_parents)) < 0:
             raise ValueError(f"max_parents cannot be negative: {limit}.")
         for child, parents in families.items():
             if len(parents) > limit or self.discretiser_.sizes_[[child, *parents]].prod(dtype=float) > MAX_CELLS:
@@ -75,8 +74,8 @@ class NetworkLearner(BaseEstimator):
         self.names_ = as_frame(X).columns.tolist()
         if len(self.names_) > MAX_NODES or len(set(self.names_)) < len(self.names_):
             raise ValueError(f"A network needs columns with distinct names, and at most {MAX_NODES} of them.")
-        self.discretiser_ = Discretiser(self.bins).fit(X)
-        real, sizes = self.discretiser_.transform(X), self.discretiser_.sizes_
+        self.discretiser_ = Discretiser(self.bins)
+        real, sizes = self.discretiser_.fit_transform(X), self.discretiser_.sizes_
         searched = real if structure_rows is None else self.discretiser_.transform(structure_rows)
         seed = check_random_state(self.random_state).randint(2**31)
         self.parents_, self.trace_ = tabu_search(

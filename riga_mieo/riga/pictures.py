@@ -5,19 +5,20 @@
 # %% auto #0
 __all__ = ['label_correlation', 'layouts', 'image_grid', 'pipeline']
 
-# %% ../../nbs/riga/pictures.ipynb #9a8942e8
+# %% ../../nbs/riga/pictures.ipynb #53f75541
 import itertools
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ..data.codec import TableCodec
 from .transform import GAP
-from ..study.style import COLOURS, Picture, arrow, box, panels, styled
+from ..study.style import COLOURS, arrow, box, panels, styled
 
-# %% ../../nbs/riga/pictures.ipynb #22dded71
+# %% ../../nbs/riga/pictures.ipynb #19913fbb
 def label_correlation(X: pd.DataFrame, y: pd.Series) -> np.ndarray:
     "Each column's correlation with the label, for colouring a layout."
     codec, labels = TableCodec(X), y[X.index]
@@ -32,7 +33,7 @@ def _show(axes: Axes, image: np.ndarray, **options: object) -> object:
 
 
 @styled
-def layouts(tables: dict[str, tuple[np.ndarray, int, np.ndarray]]) -> Picture:
+def layouts(tables: dict[str, tuple[np.ndarray, int, np.ndarray]]) -> Figure:
     "For each table's (pixels, side, correlations), where its features lie. Grey pixels are unused."
     figure, (row,) = panels(1, len(tables), 2 + 1 / len(tables), 2.3)
     limit = max(np.abs(colour).max() for *_, colour in tables.values())
@@ -44,7 +45,7 @@ def layouts(tables: dict[str, tuple[np.ndarray, int, np.ndarray]]) -> Picture:
     figure.colorbar(shown, ax=row, label="correlation with the label", shrink=0.8)  # type: ignore[arg-type]
     return figure
 
-# %% ../../nbs/riga/pictures.ipynb #bf89530f
+# %% ../../nbs/riga/pictures.ipynb #cb03145b
 def _views(images: np.ndarray, count: int, single_rows: bool) -> dict[str, np.ndarray]:
     "Some of the images, or their mean and standard deviation. Gaps are masked."
     seen = np.ma.masked_equal(images, GAP)
@@ -54,7 +55,7 @@ def _views(images: np.ndarray, count: int, single_rows: bool) -> dict[str, np.nd
 
 
 @styled
-def image_grid(tables: dict[str, tuple[dict[str, np.ndarray], bool]], count: int = 2) -> Picture:
+def image_grid(tables: dict[str, tuple[dict[str, np.ndarray], bool]], count: int = 2) -> Figure:
     "A line for each table, with `count` images from each source. The flag says whether single rows may be shown."
     sources = list(dict.fromkeys(source for images, _ in tables.values() for source in images))
     figure, grid = panels(len(tables), count * len(sources), 1.1, 1.25)
@@ -69,9 +70,9 @@ def image_grid(tables: dict[str, tuple[dict[str, np.ndarray], bool]], count: int
         line[0].set_ylabel(title.replace(" (", "\n("), fontsize=8)
     return figure
 
-# %% ../../nbs/riga/pictures.ipynb #ac5f785e
+# %% ../../nbs/riga/pictures.ipynb #5f957bed
 @styled
-def pipeline() -> Picture:
+def pipeline() -> Figure:
     "The four phases: our drawing of the paper's Figure 1."
     figure, ((axes,),) = panels(1, 1, 9, 3)
     data, model, score = COLOURS[0], COLOURS[1], COLOURS[2]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GAP', 'MAX_FEATURES', 'TableToImage']
 
-# %% ../../nbs/riga/1_transform.ipynb #2e2c9507
+# %% ../../nbs/riga/1_transform.ipynb #a0dc8c5a
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +19,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ..data.codec import Table, TableEstimator
+from ..data.codec import Table, TableCodec, TableEstimator
 from .layout import assign_pixels, embed, rotate_to_smallest_rectangle
 
 # %% ../../nbs/riga/1_transform.ipynb #2905984e
@@ -50,7 +50,7 @@ def _read(numbers: np.ndarray, images: np.ndarray, pixels: np.ndarray, low: np.n
             value = numbers[row, feature]
             numbers[row, feature] = np.nan if value == GAP else value * span[feature] + low[feature]
 
-# %% ../../nbs/riga/1_transform.ipynb #cc344a82
+# %% ../../nbs/riga/1_transform.ipynb #4c172d3a
 class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn rows into (side, side) images with a pixel for each feature, and back.
 
@@ -70,11 +70,11 @@ class TableToImage(TransformerMixin, TableEstimator, auto_wrap_output_keys=None)
         self.pixels = pixels
         self.random_state = random_state
 
-    def fit(self, X: Table, y: Any = None) -> Self:
-        "Learn each column's range and pixel."
+    def fit(self, X: Table, y: Any = None, codec: TableCodec | None = None) -> Self:
+        "Learn each column's range and pixel. `codec` is the table's, if the caller already has it."
         if (shape := getattr(X, "shape", ())) and len(shape) == 2 and shape[1] > MAX_FEATURES:
             raise ValueError(f"The table has {shape[1]} columns, and the limit is {MAX_FEATURES}.")
-        features = self._fit_codec(X).n_features_in_
+        features = self._fit_codec(codec or X).n_features_in_
         smallest = math.isqrt(features - 1) + 1
         self.side_ = smallest if self.side is None else self.side
         if self.side_ < smallest:

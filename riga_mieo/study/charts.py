@@ -5,19 +5,20 @@
 # %% auto #0
 __all__ = ['forest', 'roc_curves', 'curves']
 
-# %% ../../nbs/study/charts.ipynb #9acd0d91
+# %% ../../nbs/study/charts.ipynb #7b98612f
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from sklearn.metrics import roc_curve
 
-from .style import COLOURS, GREY, Picture, panels, styled
+from .style import COLOURS, GREY, panels, styled
 
-# %% ../../nbs/study/charts.ipynb #0d8d5d46
+# %% ../../nbs/study/charts.ipynb #e3e241cb
 @styled
 def forest(
     summary: pd.DataFrame, panel: str, label: str, axis: str, mark: str | None = None, zero: bool = True
-) -> Picture:
+) -> Figure:
     "`mean`, `low` and `high` for each `label`, in a `panel` for each group. `mark` is a column of published values."
     labels = summary[label].unique().tolist()
     groups = summary.groupby(panel, sort=False)
@@ -39,7 +40,7 @@ def forest(
 
 
 @styled
-def roc_curves(truth: np.ndarray, scores: dict[str, np.ndarray], title: str) -> Picture:
+def roc_curves(truth: np.ndarray, scores: dict[str, np.ndarray], title: str) -> Figure:
     figure, ((axes,),) = panels(1, 1, 3.8, 3.5)
     for name, score in scores.items():
         axes.plot(*roc_curve(truth, score)[:2], label=name)
@@ -50,7 +51,7 @@ def roc_curves(truth: np.ndarray, scores: dict[str, np.ndarray], title: str) -> 
 
 
 @styled
-def curves(summary: pd.DataFrame, row: str, column: str, x: str, line: str, scale: str = "linear") -> Picture:
+def curves(summary: pd.DataFrame, row: str, column: str, x: str, line: str, scale: str = "linear") -> Figure:
     "`mean` against `x`, with its interval if it has one, for each `line`, in a grid of panels."
     rows, columns, lines = (summary[name].unique().tolist() for name in (row, column, line))
     figure, grid = panels(len(rows), len(columns), max(3.3, 6.6 / len(columns)), 2.3 + 0.5 / len(rows))

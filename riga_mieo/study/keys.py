@@ -111,15 +111,19 @@ def code_digest(definition: Any) -> str:
 def _sha(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
-# %% ../../nbs/study/keys.ipynb #65477218
+# %% ../../nbs/study/keys.ipynb #d2c0ea82
 def digest(value: Any, memo: dict[int, tuple[Any, str]]) -> str:
     "A digest of a step's argument. `memo` spares digesting a table twice."
     if value is None or isinstance(value, str | int | float | np.generic):
         return repr(value.item() if isinstance(value, np.generic) else value)
     if id(value) not in memo:
         if isinstance(value, pd.DataFrame):
-            kinds = [(str(dtype), list(getattr(dtype, "categories", []))) for dtype in value.dtypes]
-            found = _sha(digest_values(value), kinds)
+            kinds = [
+                repr(dtype.categories.tolist()) if hasattr(dtype, "categories") else dtype for dtype in value.dtypes
+            ]
+            found = _sha(digest_values(value), kinds, digest(pd.util.hash_pandas_object(value.index).to_numpy(), {}))
+        elif isinstance(value, pd.Series):
+            found = digest(value.to_frame(), memo)
         elif isinstance(value, np.ndarray) and value.dtype != object:
             found = _sha(value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest())
         elif isinstance(value, list | tuple):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['synthesise', 'with_synthetic', 'tune', 'predict']
 
-# %% ../../nbs/study/steps.ipynb #e347cb21
+# %% ../../nbs/study/steps.ipynb #b967be88
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,19 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
-from .runner import CannotRun
+from .runner import CannotRun, CannotRunNow
 from .store import Result
 
-# %% ../../nbs/study/steps.ipynb #7cf852d9
+# %% ../../nbs/study/steps.ipynb #539772bb
 def synthesise(sampler: Any, X: pd.DataFrame, y: np.ndarray, **settings: Any) -> Result:
     "The `rows` and `labels` that a sampler adds to the training rows, and its training `history` if it has one."
     sampler = clone(sampler).set_params(**settings)
     try:
         rows, labels = sampler.fit_resample(X, y)
-    except (ValueError, RuntimeError, ModuleNotFoundError) as error:
+    except ValueError as error:
         raise CannotRun(str(error)) from error
+    except (RuntimeError, ModuleNotFoundError) as error:  # such as a full GPU, or a worker that lacks a package
+        raise CannotRunNow(str(error)) from error
     added = {"rows": rows.iloc[len(X) :].reset_index(drop=True), "labels": np.asarray(labels)[len(X) :]}
     return added | {"history": getattr(sampler, "history_", None)}
 

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['COLOURS', 'GREY', 'Arguments', 'Picture', 'styled', 'panels', 'box', 'arrow']
 
-# %% ../../nbs/study/style.ipynb #4a09a674
+# %% ../../nbs/study/style.ipynb #861d9e8d
 import io
 from collections.abc import Callable
-from functools import wraps
+from dataclasses import dataclass
+from functools import cached_property, wraps
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
@@ -17,7 +18,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-# %% ../../nbs/study/style.ipynb #6ada6c60
+# %% ../../nbs/study/style.ipynb #64276f89
 COLOURS = sns.color_palette("colorblind").as_hex()
 GREY = "#555555"
 _STYLE: Any = {
@@ -34,32 +35,47 @@ _STYLE: Any = {
 }
 
 
-class Picture(Figure):
-    "A figure that renders in the project's style, and shows itself in a notebook."
+@dataclass
+class Picture:
+    "A call of a drawing function. It is made, in the project's style, when the picture is first shown or saved."
+
+    draw: Callable[..., Figure]
+    arguments: tuple
+    options: dict[str, Any]
+
+    def ingredients(self) -> list[Any]:
+        return [self.draw, self.arguments, self.options]
+
+    @cached_property
+    def figure(self) -> Figure:
+        with mpl.rc_context(_STYLE):
+            return self.draw(*self.arguments, **self.options)
 
     def render(self, kind: str, dpi: int = 200) -> bytes:
         "The bytes of a `png` or `pdf` file, the same on every run."
         buffer = io.BytesIO()
         with mpl.rc_context(_STYLE):
-            self.savefig(buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else None)
-        self.set_layout_engine("none")  # laid out once is enough
+            self.figure.savefig(
+                buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else None
+            )
+        self.figure.set_layout_engine("none")  # laid out once is enough
         return buffer.getvalue()
 
     def _repr_png_(self) -> bytes:
         return self.render("png", dpi=110)
 
-# %% ../../nbs/study/style.ipynb #b57d86d6
+# %% ../../nbs/study/style.ipynb #f8db6c73
 Arguments = ParamSpec("Arguments")
 
 
-def styled(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
-    "Run a drawing function in the project's style."
-    return wraps(draw)(mpl.rc_context(_STYLE)(draw))
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Picture]:
+    "Make a drawing function return a `Picture`."
+    return wraps(draw)(lambda *arguments, **options: Picture(draw, arguments, options))
 
 
-def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Picture, np.ndarray]:
+def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, np.ndarray]:
     "A figure with a (rows, columns) array of axes, each about `width` by `height` inches."
-    figure = Picture(figsize=(columns * width, rows * height), layout="constrained")
+    figure = Figure(figsize=(columns * width, rows * height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
