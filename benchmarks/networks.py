@@ -1,6 +1,6 @@
 """Structure learning, from a table of categories to a graph, against pyAgrum, bnlearn and pgmpy."""
 
-import gzip
+
 import os
 import shutil
 import subprocess
@@ -13,10 +13,12 @@ import numpy as np
 import pandas as pd
 import pyagrum
 from pgmpy.causal_discovery import HillClimbSearch
-from pgmpy.readwrite import BIFReader
+
 
 from benchmarks.record import SEED, Line, race, timed
 from riga_mieo import learn_network, load_dataset
+from riga_mieo.data.networks import known_network
+from riga_mieo.data.parsers import NETWORKS
 from riga_mieo.riga.bic import family_bic
 from riga_mieo.riga.discretise import Discretiser
 
@@ -37,12 +39,6 @@ def simulated(rows: int, nodes: int) -> pd.DataFrame:
             logits += rng.normal(size=(3, 3))[states[:, parent]]
         states[:, node] = logits.argmax(axis=1)
     return pd.DataFrame(states[:, rng.permutation(nodes)])
-
-
-def known(name: str) -> pd.DataFrame:
-    text = gzip.decompress(Path(os.environ["RIGA_MIEO_DATA"], "networks", f"{name}.bif.gz").read_bytes()).decode()
-    table = BIFReader(string=text).get_model().simulate(5000, seed=SEED, show_progress=False)
-    return table[sorted(table.columns)]
 
 
 def with_pyagrum(table: pd.DataFrame, repeats: int) -> Timing:
@@ -101,5 +97,5 @@ def measure() -> Iterator[Line]:
     yield from compare("simulated", simulated(8703, 360), {"pyAgrum": 20, "bnlearn": 20})
     yield from compare("simulated", simulated(1074, 95), small | {"pgmpy": 300})
     yield from compare("mi", infarction.X.assign(outcome=infarction.y), small | {"pgmpy": 300})
-    for name in ("asia", "child", "alarm", "hepar2", "andes"):
-        yield from compare(name, known(name), small | ({} if name == "andes" else {"pgmpy": 300}))
+    for name in NETWORKS:
+        yield from compare(name, known_network(name, 5000, SEED)[0], small | ({} if name == "andes" else {"pgmpy": 300}))

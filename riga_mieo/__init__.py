@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "read_table": "data.reading",
     "load_dataset": "data.cohorts",
     "TableToImage": "riga.transform",
     "RIGASampler": "riga.augment",
@@ -11,6 +12,9 @@ _HOMES = {
     "learn_network": "riga.network",
     "MIEO": "mieo.autoencoder",
     "MIEOClassifier": "mieo.classify",
+    "GuidedSampler": "beyond.guided",
+    "RiskClassifier": "beyond.risk",
+    "compare": "beyond.compare",
 }
 __all__ = list(_HOMES)
 

@@ -54,3 +54,21 @@ def clinic():
         index=np.arange(rows) + 1000,
     )
     return X, pd.Series(y, index=X.index, name="outcome")
+
+
+def hospital_export(rows=160, seed=0):
+    "A simulated table as a hospital would send it: identifiers, text, dates, gaps, and some blank outcomes."
+    rng = np.random.default_rng(seed)
+    frailty = rng.normal(size=rows) + 1.5 * (died := np.arange(rows) % 4 == 0)
+    return pd.DataFrame(
+        {
+            "Patient ID": [f"{7 * number:05}" for number in rng.permutation(rows)],
+            "age [years]": (60 + 8 * frailty + rng.normal(0, 3, rows)).astype(int),
+            "<b>crp</b> $x$": np.where(rng.random(rows) < 0.2, "?", np.exp(frailty / 2 + rng.normal(0, 0.4, rows)).round(2)),
+            "=smoker": rng.choice(["Yes", "no", ""], rows, p=[0.4, 0.5, 0.1]),
+            "ward": rng.choice(["A", "None", "C"], rows),
+            "weight": (rng.normal(75, 9, rows) + 0.123456).round(6),
+            "admitted": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(400, size=rows), "D"),
+            "status": np.where(np.arange(rows) % 20 == 1, "", np.where(died, "died", "lived")),
+        }
+    )

@@ -60,9 +60,13 @@ def test_the_package_is_what_the_notebooks_export(tmp_path):
 
 
 def test_imports_run_one_way():
-    shared = {"data", "training", "fidelity"}
-    allowed = dict.fromkeys(shared, shared) | {"study": {*shared, "study"}, "cli": {"data", "study"}}
-    allowed |= {paper: {*shared, "study", paper} for paper in ("riga", "mieo")}
+    below, allowed = set(), {}
+    for shared in ({"data", "training", "fidelity", "calibration"}, {"study"}):
+        allowed |= dict.fromkeys(shared, below := below | shared)
+    allowed |= {paper: {*below, paper} for paper in ("riga", "mieo")}
+    below = below | {"riga", "mieo"}
+    for layer in ("beyond", "own", "launch", "cli"):
+        allowed[layer] = below = below | {layer}
     for path in (ROOT / "riga_mieo").rglob("[!_]*.py"):
         parts = path.relative_to(ROOT / "riga_mieo").with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

@@ -30,7 +30,7 @@ class Source:
     parse: Callable[[list[Path]], pd.DataFrame]
     digest: str
 
-# %% ../../nbs/data/sources.ipynb #1f802169
+# %% ../../nbs/data/sources.ipynb #34636f50
 _UCI = "https://archive.ics.uci.edu/static/public"
 _GITHUB = "https://raw.githubusercontent.com"
 _NCHS = "https://ftp.cdc.gov/pub/Health_Statistics/NCHS/datalinkage/linked_mortality"
@@ -73,6 +73,11 @@ SOURCES = {
         | {file: f"{_NCHS}/{file}" for file in _MORTALITY},
         parsers.parse_nhanes,
         "cca45c8a52ae7a7ca29a5f881f4adb3726f34fdb73d676b88f6ac87066e5848f",
+    ),
+    "networks": Source(
+        {f"{name}.bif.gz": f"https://www.bnlearn.com/bnrepository/{name}/{name}.bif.gz" for name in parsers.NETWORKS},
+        parsers.parse_networks,
+        "5b6462d816a735a7a56364e033bfe32dc9999b942a1fecd30655b128c956858f",
     ),
     "flchain": Source(
         _from_github("therneau/survival", "a2533a920092db6fd9f8b03fabd13177e47c9769", "flchain.rda"),

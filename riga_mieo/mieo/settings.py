@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['GRID', 'CLASSIFIER_GRID', 'PRESETS', 'Settings']
 
-# %% ../../nbs/mieo/settings.ipynb #5d7f8fb4
+# %% ../../nbs/mieo/settings.ipynb #10d579aa
 from dataclasses import dataclass, field
 from typing import Any
 
 from sklearn.model_selection import ParameterGrid
 
-from ..data.cohorts import COHORTS
+from ..data.cohorts import COHORTS, OWN
 from .autoencoder import MIEO
 from .classify import PAPER_AUTOENCODER, ANNClassifier
 from .gaps import MECHANISMS
 from ..study.parameters import ParameterError, require_among, require_at_least
 from ..training import pick_device
 
-# %% ../../nbs/mieo/settings.ipynb #e37b1fac
+# %% ../../nbs/mieo/settings.ipynb #25fbfa2b
 GRID = {"beta": [0.3, 1.0, 3.0], "latent_size": [0.5, 0.8, 2.0, 3.0], "hide_share": [0.2, 0.35, 0.5]}
 CLASSIFIER_GRID: dict[str, list] = {
     "learning_rate": [5e-4, 1.5e-3, 5e-3],
@@ -62,8 +62,8 @@ class Settings:
             "forest_rounds",
         ]
         require_at_least(self, seed=0, **dict.fromkeys(counts, 1), **({} if self.rows is None else {"rows": 100}))
-        require_among(self, "datasets", COHORTS)
-        require_among(self, "imputation_datasets", COHORTS)
+        require_among(self, "datasets", [*COHORTS, OWN])
+        require_among(self, "imputation_datasets", [*COHORTS, OWN])
         require_among(self, "mechanisms", MECHANISMS)
         fixed = {"device", "random_state", "epochs", "progress"}
         require_among(self, "grid", [name for name in MIEO().get_params() if name not in fixed])

@@ -6,16 +6,17 @@
 __all__ = ['MEASURES', 'GROUP', 'ERRORS', 'SETTING', 'published', 'table1', 'in_paper_layout', 'trials', 'test_scores', 'means',
            'comparison', 'verdict', 'imputation', 'against_best_peer']
 
-# %% ../../nbs/mieo/tables.ipynb #e41465f8
+# %% ../../nbs/mieo/tables.ipynb #3fa9de70
 from importlib import resources
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import balanced_accuracy_score, classification_report, roc_auc_score
+from sklearn.metrics import classification_report
 
 from .search import Search
 from .studies import Label
 from ..study.intervals import paired_gain, summarise, with_interval
+from ..study.measures import accuracy_and_auc
 from ..study.store import Result
 
 # %% ../../nbs/mieo/tables.ipynb #ee14a320
@@ -74,7 +75,7 @@ def trials(searches: list[Search]) -> pd.DataFrame:
     ]
     return pd.DataFrame(lines)
 
-# %% ../../nbs/mieo/tables.ipynb #ce3f391e
+# %% ../../nbs/mieo/tables.ipynb #e4e2a7fb
 GROUP = ["dataset", "study", "amount", "method"]
 
 
@@ -86,8 +87,7 @@ def test_scores(results: dict[Label, Result]) -> pd.DataFrame:
             chosen[label[:-1]] = result
     lines = []
     for (task, study, method, amount), result in chosen.items():
-        truth, score = task.y[task.split.test], result["score"][task.split.test]
-        measured = balanced_accuracy_score(truth, score > 0.5), roc_auc_score(truth, score)
+        measured = accuracy_and_auc(result["score"][task.split.test], task.y[task.split.test])
         lines.append((task.cohort.title, study, amount, method, task.seed, *measured))
     return pd.DataFrame(lines, columns=[*GROUP, "seed", "balanced accuracy", "AUC"])
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['encode', 'fit_head', 'Task', 'all_cause']
 
-# %% ../../nbs/mieo/tasks.ipynb #3c8f0309
+# %% ../../nbs/mieo/tasks.ipynb #1992cb43
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -22,7 +22,7 @@ from ..data.cohorts import Cohort
 from ..data.follow_up import label_at_horizon
 from .outliers import OutliersToGaps
 from ..study.runner import Step
-from ..study.splits import Holdout, holdout, split_off
+from ..study.splits import Holdout, holdout, labelled_groups, split_off
 from ..study.store import Result
 
 # %% ../../nbs/mieo/tasks.ipynb #95d022e8
@@ -44,7 +44,7 @@ def fit_head(
     score = clone(head).fit(features[train], y, **options).predict_proba(features)[:, 1]
     return {"score": score, "validation": balanced_accuracy_score(answers, score[validation] > 0.5)}
 
-# %% ../../nbs/mieo/tasks.ipynb #4f488481
+# %% ../../nbs/mieo/tasks.ipynb #d2f65e58
 @dataclass(frozen=True, eq=False)
 class Task:
     "One seeded split of a cohort. Features, scores and `split` are indexed by the labelled rows alone."
@@ -62,11 +62,14 @@ class Task:
 
     @cached_property
     def split(self) -> Holdout:
-        return holdout(self.y, self.seed)
+        return holdout(self.y, self.seed, labelled_groups(self.cohort))
 
     @cached_property
     def pretraining(self) -> pd.DataFrame:
-        return pd.concat([self.rows.iloc[self.split.train], self.cohort.X[self.cohort.y.isna()]])
+        unlabelled = self.cohort.y.isna()
+        if (groups := self.cohort.groups) is not None:  # a held-out patient's unlabelled visits are held out too
+            unlabelled &= ~np.isin(groups, np.delete(groups[~unlabelled], self.split.train))
+        return pd.concat([self.rows.iloc[self.split.train], self.cohort.X[unlabelled]])
 
     def encoder(self, encoder: Any, unlabelled: int | None = None) -> Step:
         "With `unlabelled`, that many rows join the training rows: the cohort's own first, and then outsiders."

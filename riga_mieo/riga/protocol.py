@@ -6,7 +6,7 @@
 __all__ = ['AUGMENTATIONS', 'PRESETS', 'TARGET', 'Settings', 'lay_out', 'measure_fidelity', 'missing_ctgan', 'study_network',
            'Label', 'fold_steps', 'plan']
 
-# %% ../../nbs/riga/protocol.ipynb #16111651
+# %% ../../nbs/riga/protocol.ipynb #55bd90fb
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
-from ..data.cohorts import COHORTS, Cohort, load_dataset
+from ..data.cohorts import COHORTS, OWN, Cohort, load_dataset
 from ..fidelity import fidelity, shuffled_columns
 from .augment import GENERATORS, RIGASampler
 from .baselines import ClassicSampler, CTGANSampler, ctgan_installed
@@ -31,7 +31,7 @@ from ..study.steps import predict, synthesise, tune, with_synthetic
 from ..study.store import Result
 from ..training import pick_device
 
-# %% ../../nbs/riga/protocol.ipynb #4993cf9c
+# %% ../../nbs/riga/protocol.ipynb #779d90a5
 AUGMENTATIONS = [*GENERATORS, "adasyn", "smote", "ctgan"]
 
 
@@ -58,8 +58,8 @@ class Settings:
         require_at_least(
             self, folds=2, repeats=1, baseline_repeats=1, side=2, epochs=1, cnn_epochs=1, bootstraps=1, seed=0
         )
-        require_among(self, "datasets", COHORTS)
-        require_among(self, "network_datasets", COHORTS)
+        require_among(self, "datasets", [*COHORTS, OWN])
+        require_among(self, "network_datasets", [*COHORTS, OWN])
         require_among(self, "augmentations", AUGMENTATIONS)
         require_among(self, "cnn_grid", CNN_GRID)
         pick_device(self.device)
@@ -131,7 +131,7 @@ def study_network(
         "auc": roc_auc_score(truth, learner.target_proba(held_out, TARGET)[:, 1]),
     }
 
-# %% ../../nbs/riga/protocol.ipynb #7608073c
+# %% ../../nbs/riga/protocol.ipynb #27e32068
 class Label(NamedTuple):
     "Names a step. `kind` is a classifier, or `layout`, `rows`, `fidelity`, `search` or `network`."
 
@@ -181,12 +181,12 @@ def fold_steps(fold: Fold, cohort: Cohort, settings: Settings) -> Iterator[tuple
             yield Label(fold, "network", name), Step(study_network, **options, **scored, **added)
 
 
-def plan(settings: Settings) -> dict[Label, Step]:
-    "The whole experiment. A thinned or sampled cohort is drawn again in each repeat."
+def plan(settings: Settings, own: Cohort | None = None) -> dict[Label, Step]:
+    "The whole experiment, on the named tables or a user's `own`. A thinned cohort is drawn again in each repeat."
     steps: dict[Label, Step] = {}
     for name in settings.datasets:
         for repeat in range(max(settings.repeats, settings.baseline_repeats)):
-            cohort = load_dataset(name, settings.seed + repeat)
+            cohort = own or load_dataset(name, settings.seed + repeat)
             for fold in folds(cohort, settings.folds, settings.seed + repeat, repeat):
                 steps.update(fold_steps(fold, cohort, settings))
     return steps

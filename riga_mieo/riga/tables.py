@@ -6,20 +6,20 @@
 __all__ = ['Results', 'METHOD', 'NAMES', 'PAPER_COLUMN', 'of_kind', 'fold_scores', 'published', 'table1', 'side_by_side', 'gains',
            'findings', 'titled', 'fidelity_table', 'network_table', 'stability_table']
 
-# %% ../../nbs/riga/tables.ipynb #055b8572
+# %% ../../nbs/riga/tables.ipynb #92e3c12e
 from collections.abc import Iterator
 from importlib import resources
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
 from ..data.cohorts import Cohort
 from .protocol import Label
 from ..study.intervals import paired_gain, summarise, with_interval
+from ..study.measures import Ranking
 from ..study.store import Result
 
-# %% ../../nbs/riga/tables.ipynb #850877d4
+# %% ../../nbs/riga/tables.ipynb #bf6bd872
 Results = dict[Label, Result]
 METHOD = ["dataset", "classifier", "augmentation"]
 NAMES = {"cnn": "CNN", "xgboost": "XGBoost", "cgan": "cGAN", "vqvae": "VQ-VAE", "vqgan": "VQGAN"}
@@ -40,7 +40,7 @@ def fold_scores(results: Results) -> pd.DataFrame:
     rows = [
         where
         | {"classifier": label.kind, "skipped": result.get("skipped", "")}
-        | {"auc": roc_auc_score(label.fold.truth, result["score"]) if "score" in result else np.nan}
+        | {"auc": Ranking(result["score"], label.fold.truth).auc() if "score" in result else np.nan}
         for where, label, result in of_kind(results, "cnn", "xgboost")
     ]
     scores = pd.DataFrame(rows)[[*METHOD, "repeat", "fold", "auc", "skipped"]]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['as_csv', 'as_latex', 'environment', 'render', 'Report']
 
-# %% ../../nbs/study/report.ipynb #86c4ba67
+# %% ../../nbs/study/report.ipynb #6334aca0
 import base64
 import html
 import json
@@ -19,22 +19,19 @@ from typing import Any
 import jinja2
 import numpy as np
 import pandas as pd
+from filelock import FileLock
 
 from ..data.cohorts import Cohort
-from ..data.files import digest_values, write_whole
+from ..data.files import cache_folder, digest_values, write_whole
+from ..data.writing import inert
 from .folder import claim, read_record
 from .runner import Runner, Step
 from .store import Result, Store
 from .style import Picture
 
-# %% ../../nbs/study/report.ipynb #2f0ae71b
-def _inert(cell: Any) -> Any:
-    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if risky and not re.fullmatch(r"[-+][\d.]+( \([-+\d.]+ to [-+\d.]+\))?", cell) else cell
-
-
+# %% ../../nbs/study/report.ipynb #51e1544d
 def as_csv(table: pd.DataFrame) -> str:
-    return table.map(_inert).rename(columns=_inert).to_csv(index=False, float_format="%.7g", lineterminator="\n")
+    return table.map(inert).rename(columns=inert).to_csv(index=False, float_format="%.7g", lineterminator="\n")
 
 
 def _as_text(table: pd.DataFrame, digits: int) -> pd.DataFrame:
@@ -44,16 +41,28 @@ def _as_text(table: pd.DataFrame, digits: int) -> pd.DataFrame:
     return table.astype(object).map(text)
 
 
-def as_latex(table: pd.DataFrame) -> str:
-    "A booktabs `tabular`."
-    styler = table.style.hide(axis="index").format(escape="latex").format_index(escape="latex", axis="columns")
-    latex = styler.to_latex(hrules=True).replace("±", r"$\pm$").replace("α", r"$\alpha$").replace("β", r"$\beta$")
-    return re.sub(r"^(?=[\[*])", "{}", latex.replace("<", r"\textless{}").replace(">", r"\textgreater{}"), flags=re.M)
+_NAMED = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater", "|": "bar"}
+_LATEX = str.maketrans(
+    {sign: rf"\{sign}" for sign in "&%$#_{}"}
+    | {sign: rf"\text{name}{{}}" for sign, name in _NAMED.items()}
+    | {"±": r"$\pm$", "α": r"$\alpha$", "β": r"$\beta$", "≤": r"$\le$", "≥": r"$\ge$", "\n": " "}
+)
 
-# %% ../../nbs/study/report.ipynb #c8452705
+
+def as_latex(table: pd.DataFrame) -> str:
+    "A booktabs `tabular`. pandas' own takes seconds over a long table, and cuts a longer one short."
+    header, *body = (
+        re.sub(r"^(?=[\[*])", "{}", " & ".join(str(cell).translate(_LATEX) for cell in row)) + r" \\"
+        for row in [table.columns, *table.to_numpy()]
+    )
+    lines = [rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}", r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+# %% ../../nbs/study/report.ipynb #7a5c3cb7
 _PAGE = jinja2.Template(
     """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>riga-mieo report</title>
 <style>
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
@@ -61,7 +70,7 @@ _PAGE = jinja2.Template(
   img { max-width: 100%; zoom: .6 } table { border-collapse: collapse; font-size: 14px }
   td, th { padding: .15rem .6rem; text-align: left; border-bottom: 1px solid #ddd; font-variant-numeric: tabular-nums }
 </style>
-{% for name, paper in papers.items() %}<a href="#{{ name }}">{{ paper.title }}</a><br>{% endfor %}
+{% for name, paper in papers.items() if papers|length > 1 %}<a href="#{{ name }}">{{ paper.title }}</a><br>{% endfor %}
 {% for name, paper in papers.items() %}<h1 id="{{ name }}">{{ paper.title }}</h1>
 {% for item in paper.outline %}
 {% if item.kind == "heading" %}<h2>{{ item.text }}</h2>
@@ -69,8 +78,10 @@ _PAGE = jinja2.Template(
 {% elif item.kind == "figure" %}<figure><img alt="{{ item.text }}" src="data:image/png;base64,{{ png(item.name) }}">
 <figcaption>{{ item.text }}</figcaption></figure>
 {% else %}<figure><figcaption>{{ item.text }} (tables/{{ item.name }}.csv)</figcaption>
+{% if item.folded %}<details><summary>Show its {{ item.cells|length - 1 }} lines</summary>{% endif %}
 {% if item.cells %}<table>{% for row in item.cells %}{% set tag = "th" if loop.first else "td" %}
-<tr>{% for cell in row %}<{{ tag }}>{{ cell }}</{{ tag }}>{% endfor %}</tr>{% endfor %}</table>{% endif %}</figure>
+<tr>{% for cell in row %}<{{ tag }}>{{ cell }}</{{ tag }}>{% endfor %}</tr>{% endfor %}</table>{% endif %}
+{% if item.folded %}</details>{% endif %}</figure>
 {% endif %}{% endfor %}{% endfor %}</html>
 """,
     autoescape=True,
@@ -91,7 +102,10 @@ def environment() -> dict[str, Any]:
         "hardware": hardware | {"gpu": gpu},
     }
 
-# %% ../../nbs/study/report.ipynb #323242f2
+# %% ../../nbs/study/report.ipynb #30c67e32
+_PLACE = {"riga": 0, "mieo": 1, "beyond": 2}  # in the report, whichever finishes first
+
+
 def render(picture: Picture) -> Result:
     return {kind: np.frombuffer(picture.render(kind), dtype=np.uint8) for kind in ("png", "pdf")}
 
@@ -99,9 +113,11 @@ def render(picture: Picture) -> Result:
 class Report:
     "One paper's part of a run folder."
 
-    def __init__(self, folder: Path | str, paper: str, title: str, store: Store | None = None) -> None:
+    def __init__(
+        self, folder: Path | str, paper: str, title: str, store: Store | None = None, echo: bool = True
+    ) -> None:
         self.folder, self.paper, self.title = claim(folder), paper, title
-        self.drawer = Runner(jobs=1, store=store or Store(), progress=False)
+        self.store, self.echo = store or Store(), echo
         self.outline: list[dict[str, Any]] = []
         self.files: dict[str, bytes | str] = {}
 
@@ -110,28 +126,53 @@ class Report:
 
     def say(self, text: str) -> None:
         self.outline.append({"kind": "text", "text": text})
-        print(text)
+        if self.echo:
+            print(text)
 
-    def table(self, name: str, table: pd.DataFrame, caption: str, digits: int = 3, show: bool = True) -> Any:
-        "With `show=False`, the report only names the file."
-        name, text = f"{self.paper}_{name}", _as_text(table, digits)
+    def table(
+        self,
+        name: str,
+        table: pd.DataFrame,
+        caption: str,
+        digits: int = 3,
+        show: bool = True,
+        fold: bool = False,
+        shared: bool = False,
+    ) -> Any:
+        """With `show=False`, the report only names the file. With `fold`, a long table opens on a click.
+
+        A `shared` table's file does not bear the paper's name.
+        """
+        name, text = name if shared else f"{self.paper}_{name}", _as_text(table, digits)
         self.files |= {f"tables/{name}.csv": as_csv(table), f"tables/{name}.tex": as_latex(text)}
         cells = [[str(column) for column in text], *text.to_numpy().tolist()] if show else []
-        self.outline.append({"kind": "table", "name": name, "text": caption, "cells": cells})
-        shown = text.style.set_uuid(name).hide(axis="index").format(escape="html").format_index(escape="html", axis=1)
+        self.outline.append(
+            {"kind": "table", "name": name, "text": caption, "cells": cells, "folded": fold and len(text) > 15}
+        )
+        shown = (
+            (text[:60] if fold else text)
+            .style.set_uuid(name)
+            .hide(axis="index")
+            .format(escape="html")
+            .format_index(escape="html", axis=1)
+        )
         return shown.set_caption(html.escape(caption)) if show else None
 
     def figure(self, name: str, figure: Picture, caption: str) -> Any:
         from IPython.display import Image
 
         name = f"{self.paper}_{name}"
-        drawn = self.drawer.run({name: Step(render, picture=figure)})[name]
+        drawn = Runner(1, store=self.store, progress=False).run({name: Step(render, picture=figure)})[name]
         self.files |= {f"figures/{name}.{kind}": drawn[kind].tobytes() for kind in ("png", "pdf")}
         self.outline.append({"kind": "figure", "name": name, "text": caption})
         return Image(self.files[f"figures/{name}.png"], retina=True, alt=caption)
 
     def finish(self, parameters: dict[str, Any], seeds: list[int], cohorts: list[Cohort]) -> None:
         "Write this paper's files in place of its earlier ones, then the record and the report."
+        with FileLock(cache_folder() / "report.lock"):  # papers may run side by side
+            self._write(parameters, seeds, cohorts)
+
+    def _write(self, parameters: dict[str, Any], seeds: list[int], cohorts: list[Cohort]) -> None:
         record = read_record(self.folder)
         earlier = record["papers"].get(self.paper, {}).get("files", [])
         for path, content in self.files.items():
@@ -139,6 +180,7 @@ class Report:
         data = {c.name: {"origin": c.origin, "digest": digest_values(pd.concat([c.X, c.y], axis=1))} for c in cohorts}
         about = {"title": self.title, "parameters": parameters, "seeds": seeds, "data": data, **environment()}
         record["papers"][self.paper] = about | {"files": list(self.files), "outline": self.outline}
+        record["papers"] = dict(sorted(record["papers"].items(), key=lambda item: _PLACE.get(item[0], len(_PLACE))))
         write_whole(self.folder / "run.json", json.dumps(record, indent=1, ensure_ascii=False) + "\n")
         for stale in [*self.folder.glob("tables/*"), *self.folder.glob("figures/*")]:
             if stale.relative_to(self.folder).as_posix() in set(earlier) - set(self.files):

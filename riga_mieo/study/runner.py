@@ -112,7 +112,7 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[Callable[..., F
             pool.shutdown(kill_workers=True)
             raise
 
-# %% ../../nbs/study/runner.ipynb #dcb5d141
+# %% ../../nbs/study/runner.ipynb #5fe5724d
 Label = TypeVar("Label", bound=Hashable)
 
 
@@ -122,11 +122,14 @@ def _skipped(needed: list[Result]) -> Result | None:
 
 @dataclass
 class Runner:
-    "Runs the steps that the store lacks: here (`jobs=1`), on local cores, or on a Dask cluster."
+    """Runs the steps that the store lacks: here (`jobs=1`), on local cores, or on a Dask cluster.
+
+    With `store=None` nothing is kept, and so steps need no keys and may hold any estimator.
+    """
 
     jobs: int = -1
     scheduler: str | None = None
-    store: Store = field(default_factory=Store)
+    store: Store | None = field(default_factory=Store)
     progress: bool = True
     computed: int = field(default=0, init=False)  # steps run, as against read from the store
 
@@ -137,12 +140,12 @@ class Runner:
         waiting: dict[str, Step] = {}
 
         def key(step: Step) -> str:
-            return digest(step, memo)
+            return digest(step, memo) if self.store else str(id(step))
 
         def plan(step: Step) -> None:
             if key(step) in done or key(step) in waiting:
                 return
-            if (stored := self.store.get(key(step))) is not None:
+            if self.store and (stored := self.store.get(key(step))) is not None:
                 done[key(step)] = stored
                 return
             for need in step.needs:
@@ -178,7 +181,7 @@ class Runner:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     name = running.pop(future)
                     done[name] = unpack(future.result())
-                    if not done[name].get("retry"):
+                    if self.store and not done[name].get("retry"):
                         self.store.put(name, future.result())
                         self.computed += 1
                     yield
