@@ -6,7 +6,8 @@ from importlib import import_module
 from benchmarks.record import PAGE, page, record
 from riga_mieo.data.files import write_whole
 
-GROUPS = ["networks", "generators", "transform", "grid", "imputation", "commands", "papers", "growth", "gpu"]
+GROUPS = ["networks", "generators", "transform", "grid", "imputation", "commands", "cohort", "papers", "again"]
+GROUPS += ["growth", "gpu"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)} (default: all)")

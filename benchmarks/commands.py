@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.record import ROOT, Line, seconds, timed
+from benchmarks.record import ROOT, Line, against_clock, timed
 
 SCRATCH = ROOT / "runs" / "bench"
 
 
-def clock(job: str, command: str, limit: float, folder: Path = SCRATCH / "demo", repeats: int = 1) -> Line:
+def clock(job: str, command: str, limit: float | None, folder: Path = SCRATCH / "demo", repeats: int = 1) -> Line:
     "Time a command whose cache and run folder are in `folder`, and which cannot see the benchmark's peers."
     environment = os.environ | {"RIGA_MIEO_CACHE": str(folder / "cache"), "PYTHONPATH": ""}
     words = [str(Path(sys.executable).with_name("riga-mieo")), *command.split()]
@@ -20,7 +20,7 @@ def clock(job: str, command: str, limit: float, folder: Path = SCRATCH / "demo",
     took, _ = timed(
         lambda: subprocess.run(words, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True), repeats
     )
-    return {"job": job, "time": seconds(took), "target": f"{limit:g} s: {'met' if took <= limit else 'missed'}"}
+    return against_clock(job, took, limit)
 
 
 def measure() -> Iterator[Line]:

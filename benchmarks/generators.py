@@ -1,6 +1,7 @@
 """Fit and balance one training fold, layout included, against CTGAN at its default 300 epochs."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.record import SEED, Line, race, record, recorded, timed
-from riga_mieo import RIGASampler, load_dataset
+from riga_mieo import GuidedSampler, RIGASampler, load_dataset
+from riga_mieo.beyond.controls import with_xgboost
 from riga_mieo.fidelity import fidelity
 from riga_mieo.riga.augment import GENERATORS
 from riga_mieo.riga.baselines import CTGANSampler
@@ -42,3 +44,7 @@ def measure() -> Iterator[Line]:
                 f"{m} {ours[m]:.2f} / {peer[m]:.2f}" for m in ("marginals", "correlations", "detection", "AUC")
             )
             yield race(f"{generator}, {name}", ours["seconds"], "CTGAN", peer["seconds"], target, scores)
+        guided = with_xgboost(GuidedSampler(random_state=SEED), SEED)
+        took, fitted = timed(partial(guided.fit, fold.X, fold.y))
+        auc = f"AUC {roc_auc_score(fold.truth, fitted.predict_proba(fold.held_out)[:, 1]):.2f} / {peer['AUC']:.2f}"
+        yield race(f"`GuidedSampler` and its XGBoost, {name}", took, "CTGAN", peer["seconds"], None, auc)

@@ -27,6 +27,8 @@ JOBS: dict[str, Callable[[pd.DataFrame, np.ndarray], object]] = {
     "`learn_network`": lambda X, y: rm.learn_network(X),
     "`MIEO`, with `impute`": lambda X, y: rm.MIEO(**ONE).fit(X).impute(X),
     "`MIEOClassifier`": lambda X, y: rm.MIEOClassifier(classifier_epochs=1, **ONE).fit(X, y).predict_proba(X),
+    "`GuidedSampler`": lambda X, y: rm.GuidedSampler(random_state=SEED).fit_resample(X, y),
+    "`RiskClassifier`": lambda X, y: rm.RiskClassifier(random_state=SEED, **ONE).fit(X, y).predict_proba(X),
 }
 
 

@@ -1,6 +1,5 @@
 """Structure learning, from a table of categories to a graph, against pyAgrum, bnlearn and pgmpy."""
 
-
 import os
 import shutil
 import subprocess
@@ -13,7 +12,6 @@ import numpy as np
 import pandas as pd
 import pyagrum
 from pgmpy.causal_discovery import HillClimbSearch
-
 
 from benchmarks.record import SEED, Line, race, timed
 from riga_mieo import learn_network, load_dataset
@@ -98,4 +96,6 @@ def measure() -> Iterator[Line]:
     yield from compare("simulated", simulated(1074, 95), small | {"pgmpy": 300})
     yield from compare("mi", infarction.X.assign(outcome=infarction.y), small | {"pgmpy": 300})
     for name in NETWORKS:
-        yield from compare(name, known_network(name, 5000, SEED)[0], small | ({} if name == "andes" else {"pgmpy": 300}))
+        yield from compare(
+            name, known_network(name, 5000, SEED)[0], small | ({} if name == "andes" else {"pgmpy": 300})
+        )

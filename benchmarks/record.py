@@ -39,6 +39,11 @@ def race(
     return {"job": job, **times, "target": verdict, "quality, ours / peer": quality}
 
 
+def against_clock(job: str, took: float, limit: float | None) -> Line:
+    verdict = "" if limit is None else f"{limit:g} s: {'met' if took <= limit else 'missed'}"
+    return {"job": job, "time": seconds(took), "target": verdict}
+
+
 def recorded() -> dict[str, Any]:
     return json.loads(RECORD.read_text(encoding="utf-8")) if RECORD.exists() else {}
 

@@ -319,6 +319,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'riga_mieo.data.formats._only_member': ( 'data/formats.html#_only_member',
                                                                                  'riga_mieo/data/formats.py'),
                                         'riga_mieo.data.formats._parquet': ('data/formats.html#_parquet', 'riga_mieo/data/formats.py'),
+                                        'riga_mieo.data.formats._sas': ('data/formats.html#_sas', 'riga_mieo/data/formats.py'),
                                         'riga_mieo.data.formats._text': ('data/formats.html#_text', 'riga_mieo/data/formats.py'),
                                         'riga_mieo.data.formats._workbook': ('data/formats.html#_workbook', 'riga_mieo/data/formats.py'),
                                         'riga_mieo.data.formats.check_size': ('data/formats.html#check_size', 'riga_mieo/data/formats.py'),

@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['PAPERS', 'OPTIONS', 'COMMANDS', 'make_parser', 'main']
 
-# %% ../nbs/cli.ipynb #31fcec5c
+# %% ../nbs/cli.ipynb #77074d6b
 import argparse
+import io
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
-# %% ../nbs/cli.ipynb #a4b980eb
+# %% ../nbs/cli.ipynb #f8b3b8b3
 PAPERS = ("riga", "mieo", "beyond")
 _REPEATED: dict[str, Any] = {"action": "append", "metavar": "COL"}
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -87,7 +88,8 @@ def make_parser() -> argparse.ArgumentParser:
             default = " (default: runs/PRESET)" * (command == "reproduce")
             option("--out", metavar=out, required=not default, help=f"where to write{default}")
         for name in names.split():
-            option(name.rstrip("!"), **OPTIONS[name.rstrip("!")], **({"required": True} if "!" in name else {}))
+            settings = OPTIONS[name.rstrip("!")] | ({"required": True} if "!" in name else {})
+            option(name.rstrip("!"), **settings)
     return parser
 
 # %% ../nbs/cli.ipynb #aca4241c
@@ -153,9 +155,11 @@ def _on_a_file(command: str, given: dict[str, Any]) -> list[str]:
     with threadpool_limits(jobs if (jobs := given.get("jobs", -1)) > 0 else None):
         return getattr(completing, command)(options, given["out"], **settings)
 
-# %% ../nbs/cli.ipynb #eed23178
+# %% ../nbs/cli.ipynb #5761943d
 def main(arguments: list[str] | None = None) -> None:
     options = make_parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a column's name must not crash a plain terminal
     try:
         given = _parameters(options)
         run = {"reproduce": _reproduce, "analyze": _analyze, "verify": _verify}.get(command := given.pop("command"))

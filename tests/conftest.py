@@ -64,7 +64,9 @@ def hospital_export(rows=160, seed=0):
         {
             "Patient ID": [f"{7 * number:05}" for number in rng.permutation(rows)],
             "age [years]": (60 + 8 * frailty + rng.normal(0, 3, rows)).astype(int),
-            "<b>crp</b> $x$": np.where(rng.random(rows) < 0.2, "?", np.exp(frailty / 2 + rng.normal(0, 0.4, rows)).round(2)),
+            "<b>crp</b> $x$": np.where(
+                rng.random(rows) < 0.2, "?", np.exp(frailty / 2 + rng.normal(0, 0.4, rows)).round(2)
+            ),
             "=smoker": rng.choice(["Yes", "no", ""], rows, p=[0.4, 0.5, 0.1]),
             "ward": rng.choice(["A", "None", "C"], rows),
             "weight": (rng.normal(75, 9, rows) + 0.123456).round(6),

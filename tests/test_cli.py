@@ -39,6 +39,13 @@ def test_reproduce_writes_the_run_folder(tmp_path, paper, figures):
     assert "image/png" in executed and str(tmp_path) not in executed and sys.prefix not in executed
 
 
+def test_our_own_study_ends_in_a_ledger_that_a_demo_cannot_settle(tmp_path):
+    main(["reproduce", "beyond", "--out", str(tmp_path), "--jobs", "1", "-p", "sampler_folds", "2"])
+    claims = pd.read_csv(tmp_path / "tables" / "claims.csv")
+    assert set(claims["paper"]) == {"RIGA", "MIEO"} and set(claims["status"]) == {"inconclusive", "needs private data"}
+    assert set(pd.read_csv(tmp_path / "tables" / "beyond_risk_gains.csv")["labels"]) == {"all", "150"}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("paper", SMALL)
 def test_plain_papermill_runs_the_demo_and_a_second_run_trains_nothing(tmp_path, paper):

@@ -48,7 +48,9 @@ def test_analyze_gives_a_report_and_a_model_that_works(export, tmp_path, capsys)
     assert page.index("On these data") < page.index("<h2>") and "<b>crp" not in page and "&lt;b&gt;crp" in page
     assert "\n=smoker" not in (out / "tables" / "your_data_columns.csv").read_text()
     verdicts = pd.read_csv(out / "tables" / "your_data_verdicts.csv").set_index("method")
-    assert verdicts["auc"].notna().all() and {"RIGA, VQ-VAE", "MIEO+ANN", "GuidedSampler", "RiskClassifier"} < set(verdicts.index)
+    assert verdicts["auc"].notna().all() and {"RIGA, VQ-VAE", "MIEO+ANN", "GuidedSampler", "RiskClassifier"} < set(
+        verdicts.index
+    )
     assert json.loads((out / "model" / "model.json").read_text())["method"] == verdicts["auc"].idxmax()
     assert_no_rows(export, out, tmp_path / "cache")
 
@@ -59,7 +61,9 @@ def test_analyze_gives_a_report_and_a_model_that_works(export, tmp_path, capsys)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("paper", "small"), [("riga", "-p cnn_epochs 1"), ("mieo", "-p imputer_epochs 1 -p mechanisms MAR")])
+@pytest.mark.parametrize(
+    ("paper", "small"), [("riga", "-p cnn_epochs 1"), ("mieo", "-p imputer_epochs 1 -p mechanisms MAR")]
+)
 def test_a_paper_runs_on_a_users_file(export, tmp_path, paper, small):
     hospital_export(400).rename(columns={"ward": "outcome"}).to_csv(export, index=False)
     own = ["-p", "file", export, "-p", "target", "status", "-p", "drop", "=smoker", "-p", "epochs", 1, *small.split()]
@@ -87,7 +91,10 @@ def test_predict_matches_by_name_and_treats_each_row_alone(export, tmp_path, cap
 
     batch = risks(table)
     assert "never saw" in capsys.readouterr().out and 0 < min(batch) < max(batch) < 1
-    assert risks(table.iloc[::-1, ::-1].rename(columns=str.upper).replace({"no": "N", "None": "none"}), sep=";") == batch[::-1]
+    assert (
+        risks(table.iloc[::-1, ::-1].rename(columns=str.upper).replace({"no": "N", "None": "none"}), sep=";")
+        == batch[::-1]
+    )
     assert [risks(table[row : row + 1])[0] for row in range(6)] == batch[:6]
     with pytest.raises(SystemExit, match="lacks 2 of the model's columns: 'ward', 'weight'"):
         risks(table.drop(columns=["ward", "weight"]))
@@ -130,7 +137,9 @@ def test_impute_fills_gaps_and_touches_nothing_else(export, tmp_path, capsys):
 
 
 def test_a_workbooks_text_does_not_become_a_formula(tmp_path):
-    hospital_export(20).assign(note="@SUM(A1)", change=-1.5).rename(columns={"=smoker": "+smoker"}).to_excel(tmp_path / "a.xlsx")
+    hospital_export(20).assign(note="@SUM(A1)", change=-1.5).rename(columns={"=smoker": "+smoker"}).to_excel(
+        tmp_path / "a.xlsx"
+    )
     run("impute", tmp_path / "a.xlsx", "--out", tmp_path / "out.csv")
     after = cells(tmp_path / "out.csv")
     assert "'+smoker" in after and set(after["note"]) == {"'@SUM(A1)"} and set(after["change"]) == {"-1.5"}
@@ -146,7 +155,11 @@ def test_only_our_own_untouched_output_is_ever_replaced(export, tmp_path):
         predict(out, tmp_path / "again.csv")
     out.write_text(edited := out.read_text() + "my notes")
     os.link(export, link := tmp_path / "link.csv")
-    for target, message in {out: "not as riga-mieo wrote it", link: "is the input", export / "x.csv": "is a file"}.items():
+    for target, message in {
+        out: "not as riga-mieo wrote it",
+        link: "is the input",
+        export / "x.csv": "is a file",
+    }.items():
         with pytest.raises(SystemExit, match=message):
             predict(export, target)
     assert out.read_text() == edited
@@ -197,17 +210,23 @@ def test_the_report_reads_in_a_browser_with_no_network(export, tmp_path):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on the PATH")
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(160, 12)).round(1)).add_prefix("lab ")
-    cells(export).rename(columns={"ward": "<script>document.title='x'</script>"}).join(noise).to_csv(export, index=False)
+    cells(export).rename(columns={"ward": "<script>document.title='x'</script>"}).join(noise).to_csv(
+        export, index=False
+    )
     run("analyze", export, "--target", "status", "--out", tmp_path / "run", *QUICK)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True, viewport={"width": 420, "height": 800})
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            offline=True, viewport={"width": 420, "height": 800}
+        )
         requested = []
         page.on("request", lambda request: requested.append(request.url))
         page.goto(address := (tmp_path / "run" / "report.html").as_uri())
         assert page.title() == "riga-mieo report" and page.locator("p").first.inner_text().startswith("On these data")
         assert page.evaluate("document.images.length >= 4 && [...document.images].every(image => image.naturalWidth)")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        name = page.get_by_role("cell", name="<script>document.title='x'</script>", exact=True, include_hidden=True).first
+        name = page.get_by_role(
+            "cell", name="<script>document.title='x'</script>", exact=True, include_hidden=True
+        ).first
         assert not name.is_visible()
         page.locator("summary").first.click()
         assert name.is_visible() and [url for url in requested if not url.startswith("data:")] == [address]

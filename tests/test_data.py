@@ -126,7 +126,7 @@ def test_the_real_cohorts_are_the_documented_ones(real_data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["madelon", "mi", "darwin", "flchain"])
+@pytest.mark.parametrize("name", ["madelon", "mi", "darwin", "flchain", "networks"])
 def test_the_publishers_archives_download_to_the_same_table(real_data, mirror, monkeypatch, name):
     expected = load_source(name)
     for file, url in SOURCES[name].files.items():

@@ -52,7 +52,7 @@ def test_the_committed_run_folder_opens_whole(tmp_path):
     copy = shutil.copytree(ROOT / "results", tmp_path / "results")
     before = read_record(copy)["papers"]
     Report(copy, "another", "Another").finish({}, [], [])
-    assert set(before) == {"riga", "mieo"} and before.items() <= read_record(copy)["papers"].items()
+    assert set(before) == {"riga", "mieo", "beyond"} and before.items() <= read_record(copy)["papers"].items()
     assert read(copy / "report.html").count("<figure>") == read(ROOT / "results" / "report.html").count("<figure>")
     assert all((copy / file).exists() for paper in before.values() for file in paper["files"])
 

@@ -41,7 +41,12 @@ def test_an_installed_copy_runs(tmp_path, source):
     command = home / "bin/riga-mieo"
     assert "agree with the published" in run(command, "verify", ROOT / "results")
     hospital_export().to_csv(tmp_path / "export.csv", index=False)
-    run(command, "analyze", "export.csv", *["--target=status", "--out=own", "--jobs=1", "-p", "folds", "2", "-p", "repeats", "1", "-p", "epochs", "1"])
+    run(
+        command,
+        "analyze",
+        "export.csv",
+        *["--target=status", "--out=own", "--jobs=1", "-p", "folds", "2", "-p", "repeats", "1", "-p", "epochs", "1"],
+    )
     run(command, "reproduce", "riga", "--jobs=1", "-p", "datasets", "simulated-madelon", "-p", "augmentations", "smote")
     assert (tmp_path / "own/model/model.json").exists() and (tmp_path / "runs/demo/tables/riga_table1.csv").exists()
 
@@ -63,7 +68,9 @@ def test_verify_allows_noise_and_refuses_a_mismatch(tmp_path, capsys, shift, mes
 def test_verify_refuses_other_settings_and_other_folders(tmp_path, capsys):
     with pytest.raises(SystemExit, match="not a run folder"):
         main(["verify", str(tmp_path)])
-    (tmp_path / "run.json").write_text((ROOT / "results/run.json").read_text().replace('"preset": "paper"', '"preset": "demo"'))
+    (tmp_path / "run.json").write_text(
+        (ROOT / "results/run.json").read_text().replace('"preset": "paper"', '"preset": "demo"')
+    )
     with pytest.raises(SystemExit, match="does not agree"):
         main(["verify", str(tmp_path)])
     assert "other settings" in capsys.readouterr().out

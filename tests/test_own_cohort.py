@@ -36,7 +36,10 @@ def test_the_defaults(load):
 
 def test_a_leak_stops_the_run_until_it_is_dropped_or_kept(load):
     table = hospital_export()
-    for leak in (np.where(table["status"] == "died", np.arange(160) % 3 + 1, 0), table["weight"].where(table["status"] == "died")):
+    for leak in (
+        np.where(table["status"] == "died", np.arange(160) % 3 + 1, 0),
+        table["weight"].where(table["status"] == "died"),
+    ):
         with pytest.raises(InputError, match=r"Column 'cause' gives the outcome away.*--drop.*--keep"):
             load(table.assign(cause=leak))
         assert "cause" not in load(table.assign(cause=leak), drop=["cause"]).cohort.X
@@ -45,7 +48,9 @@ def test_a_leak_stops_the_run_until_it_is_dropped_or_kept(load):
 
 def test_strong_or_unique_measurements_are_features():
     cohort = load_dataset("breast-cancer")
-    assert not any(giveaway(values, cohort.y.to_numpy() == 1) or is_identifier(n, values) for n, values in cohort.X.items())
+    assert not any(
+        giveaway(values, cohort.y.to_numpy() == 1) or is_identifier(n, values) for n, values in cohort.X.items()
+    )
     assert not is_identifier("air_time", pd.Series(np.random.default_rng(0).permutation(10**5)[:170], dtype=float))
     assert not is_identifier("lipid", pd.Series(np.arange(200.0) % 90))
 
@@ -89,10 +94,16 @@ def test_a_patients_rows_and_copies_never_straddle_a_split(load, options):
     table = pd.concat([table, table[:30].assign(**{"Patient ID": np.arange(30)})], ignore_index=True)
     own = load(table, **options)
     assert any("same 'Patient ID'" in note for note in own.notes)
-    person = pd.Series(np.r_[np.arange(160) // 2, np.arange(30) // 2], index=own.cohort.X["weight"]).groupby(level=0).first()
+    person = (
+        pd.Series(np.r_[np.arange(160) // 2, np.arange(30) // 2], index=own.cohort.X["weight"]).groupby(level=0).first()
+    )
     task = Task(own.cohort, 0)
-    parts = [(fold.X, fold.held_out) for fold in folds(own.cohort)] + [(task.pretraining, task.rows.iloc[task.split.test])]
-    parts += [(own.cohort.X.iloc[train], own.cohort.X.iloc[test]) for train, test in Patients.of(own.cohort).folds(5, 0)]
+    parts = [(fold.X, fold.held_out) for fold in folds(own.cohort)] + [
+        (task.pretraining, task.rows.iloc[task.split.test])
+    ]
+    parts += [
+        (own.cohort.X.iloc[train], own.cohort.X.iloc[test]) for train, test in Patients.of(own.cohort).folds(5, 0)
+    ]
     assert all(set(person[train["weight"]]).isdisjoint(person[test["weight"]]) for train, test in parts)
 
 

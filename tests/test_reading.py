@@ -36,12 +36,16 @@ CLEAN = pd.DataFrame(
 def text(delimiter=",", rows=ROWS, end="\n", **respelt):
     columns = dict(zip(["age", "crp", "smoker", "drugs", "seen"], zip(*rows, strict=True), strict=False))
     columns |= {name: (columns[name][0], *cells) for name, cells in respelt.items()}
-    csv.writer(out := io.StringIO(), delimiter=delimiter, lineterminator=end).writerows(zip(*columns.values(), strict=True))
+    csv.writer(out := io.StringIO(), delimiter=delimiter, lineterminator=end).writerows(
+        zip(*columns.values(), strict=True)
+    )
     return out.getvalue()
 
 
 def assert_clean(table, expected=CLEAN):
-    pd.testing.assert_frame_equal(table.astype({"seen": "M8[s]"}), expected.astype({"seen": "M8[s]"}), check_categorical=False)
+    pd.testing.assert_frame_equal(
+        table.astype({"seen": "M8[s]"}), expected.astype({"seen": "M8[s]"}), check_categorical=False
+    )
 
 
 VARIANTS = {
@@ -62,7 +66,9 @@ VARIANTS = {
     "footer": text() + "\nSource: the ward's records\n",
     "header again": text(rows=[*ROWS[:2], ROWS[0], *ROWS[2:]]),
     "answers": text(smoker=["YES", "n", "False"]),
-    "spaces": text(age=[" 71", "58 ", "\u00a064"], crp=["1.5", " ? ", "1 250.25"], drugs=["None ", "Two,  or more", "None"]),
+    "spaces": text(
+        age=[" 71", "58 ", "\u00a064"], crp=["1.5", " ? ", "1 250.25"], drugs=["None ", "Two,  or more", "None"]
+    ),
     "units": text(crp=["1.5 mg/l", "-", "1250.25 mg/l"]),
     "decomposed accent": text().replace("â", "a\u0302"),
 }
@@ -119,7 +125,9 @@ def test_statistics_packages_give_the_clean_table(tmp_path, suffix):
     elif suffix == "dta":
         clean.to_stata(file, write_index=False)
     else:
-        pyreadstat.write_sav(plain, file) if suffix == "sav" else pyreadstat.write_xport(plain, file, file_format_version=5)
+        pyreadstat.write_sav(plain, file) if suffix == "sav" else pyreadstat.write_xport(
+            plain, file, file_format_version=5
+        )
     pd.testing.assert_frame_equal(read_table(file), clean, check_categorical=False)
 
 

@@ -12,7 +12,6 @@ from sklearn.metrics import average_precision_score, balanced_accuracy_score, ro
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import CumIncidenceRight
 
-
 from riga_mieo import compare, load_dataset
 from riga_mieo.beyond.claims import Claim, table1_claims
 from riga_mieo.beyond.cox import fit_cox
@@ -39,7 +38,9 @@ def test_calibration_keeps_the_order_and_its_threshold_is_the_best(rows):
     logits, outcome, weights = rows
     line = Calibration.fit(logits.astype(float), outcome, weights)
     risk = line.risk(logits)
-    reached = [balanced_accuracy_score(outcome, risk >= cut, sample_weight=weights) for cut in (line.threshold, *set(risk))]
+    reached = [
+        balanced_accuracy_score(outcome, risk >= cut, sample_weight=weights) for cut in (line.threshold, *set(risk))
+    ]
     assert line.slope > 0 and reached[0] == pytest.approx(max(reached))
 
 
@@ -53,7 +54,9 @@ def test_the_weighted_share_of_events_is_the_aalen_johansen_incidence(rows):
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_follows_its_definition(p):
-    expected = [min(1, max((len(p) - rank) * other for rank, other in enumerate(sorted(p)) if other <= own)) for own in p]
+    expected = [
+        min(1, max((len(p) - rank) * other for rank, other in enumerate(sorted(p)) if other <= own)) for own in p
+    ]
     np.testing.assert_allclose(holm(np.array([np.nan, *p]))[1:], expected)
 
 
@@ -61,7 +64,9 @@ def test_cox_regression_is_statsmodels():
     rng = np.random.default_rng(0)
     X, event = rng.normal(size=(200, 3)), rng.random(200) < 0.6
     time = np.ceil(5 * rng.exponential(np.exp(-X[:, 0])))
-    np.testing.assert_allclose(fit_cox(X, time, event, 0), PHReg(time, X, event, ties="breslow").fit().params, atol=2e-3)
+    np.testing.assert_allclose(
+        fit_cox(X, time, event, 0), PHReg(time, X, event, ties="breslow").fit().params, atol=2e-3
+    )
 
 
 def test_net_benefit_by_hand():
@@ -141,7 +146,9 @@ def test_the_ledgers_rule(kind, figures, status):
 
 
 def test_a_stand_in_decides_nothing_even_with_the_papers_own_figures():
-    exact = published().replace({"numom2b": "natality"}).merge(pd.DataFrame({"fold": range(5), "repeat": 0}), how="cross")
+    exact = (
+        published().replace({"numom2b": "natality"}).merge(pd.DataFrame({"fold": range(5), "repeat": 0}), how="cross")
+    )
     statuses = {(claim.data.split()[0], claim.status) for claim in table1_claims(exact)}
     assert {status for data, status in statuses if data == "natality"} == {"needs private data"}
     assert {status for data, status in statuses if data == "madelon"} == {"reproduced"}

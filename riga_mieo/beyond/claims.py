@@ -16,7 +16,7 @@ import pandas as pd
 from ..riga.tables import METHOD, NAMES, PAPER_COLUMN, published
 from ..study.intervals import paired_gain, summarise
 
-# %% ../../nbs/beyond/claims.ipynb #83893211
+# %% ../../nbs/beyond/claims.ipynb #29f44bdc
 TOLERANCE, SMALLEST = 0.04, 0.01
 RULE = (
     f"A level is reproduced if our mean is within {TOLERANCE} of it, and not reproduced if our whole interval is "
@@ -56,9 +56,9 @@ class Claim:
         return "reproduced" if agrees else "not reproduced" if differs else "inconclusive"
 
 
-def _figures(summary: pd.DataFrame) -> list[float]:
+def _figures(summary: pd.DataFrame) -> tuple[float, float, float]:
     "The mean, low and high of a summary's one line, if it has one."
-    return summary[["mean", "low", "high"]].iloc[0].tolist() if len(summary) else [np.nan] * 3
+    return tuple(summary[["mean", "low", "high"]].iloc[0]) if len(summary) else (np.nan, np.nan, np.nan)
 
 # %% ../../nbs/beyond/claims.ipynb #e6574218
 Method = tuple[str, str]

@@ -44,7 +44,7 @@ def heaviness(held_out: np.ndarray, labels: np.ndarray) -> np.ndarray:
     error = np.where(labels == 1, 1 - rank, rank)
     return 0.5 + 0.5 * error / (np.bincount(labels, error) / np.bincount(labels))[labels]
 
-# %% ../../nbs/beyond/guided.ipynb #307b4f29
+# %% ../../nbs/beyond/guided.ipynb #c9eea848
 LEAD, FEWEST, RARE_SHARE = 0.36, 3, 0.45
 OPTIONS = ("auto", "swap", "blocks", *GENERATORS)
 
@@ -53,8 +53,8 @@ class GuidedSampler(Sampler):
     """Add rows of both of two classes, labelled by a teacher, for a classifier that would overfit the real ones.
 
     `generator` is `auto`, `swap`, `blocks`, or one of RIGA's (`cgan`, `vqvae`, `vqgan`), to which `epochs` and `device`
-    apply. `dose` is a number of rows to draw; None settles it from the data, and may add none. After fitting, `chosen_` has the
-    generator and the dose, and `explanation_` says why.
+    apply. `dose` is a number of rows to draw; None settles it from the data, and may add none. After fitting,
+    `chosen_` has the generator and the dose, and `explanation_` says why.
     """
 
     def __init__(

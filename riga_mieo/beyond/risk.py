@@ -54,7 +54,7 @@ def voters(labels: int, seed: int) -> dict[str, Voter]:
         "any-death trees": Voter(hazards, "codes", "any event"),
     }
 
-# %% ../../nbs/beyond/risk.ipynb #5b8caf0d
+# %% ../../nbs/beyond/risk.ipynb #de569382
 class RiskClassifier(BinaryClassifier, TableEstimator):
     """Calibrated risks for two classes. A missing label marks an unlabelled row.
 
@@ -89,7 +89,7 @@ class RiskClassifier(BinaryClassifier, TableEstimator):
     ) -> Self:
         """`follow_up` has the columns `time` and `event` (0 censored, 1 the event, 2 a competing one).
 
-        With it, the risk is that of the event by `horizon` among all patients. Rows in one of the `groups` are one patient.
+        With it, the risk is that of the event by `horizon` among all patients. `groups` tie rows to one fold.
         """
         self.encoder_, seed = DenseEncoder().fit(X), check_random_state(self.random_state).randint(2**31)
         labels = self._fit_codec(self.encoder_.codec_)._read_labels(y, rows := len(as_frame(X)))

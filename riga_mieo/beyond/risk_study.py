@@ -25,7 +25,7 @@ from ..study.measures import accuracy_and_auc
 from ..study.runner import Runner, Step
 from ..study.splits import split_off
 
-# %% ../../nbs/beyond/risk_study.ipynb #cd1d6574
+# %% ../../nbs/beyond/risk_study.ipynb #b20704f9
 OURS, MEASURES = "RiskClassifier", ["balanced accuracy", "AUC"]
 
 
@@ -61,7 +61,8 @@ def risk_scores(cohorts: list[Cohort], settings: Settings, runner: Runner) -> pd
     cases = [
         (task, budget) for task in tasks for budget in (None, FEW_LABELS) if budget is None or task.affords(budget)
     ]
-    theirs, ours = {}, {}
+    theirs: dict[Any, Step] = {}
+    ours: dict[Any, Step] = {}
     for task, budget in cases:
         theirs |= entered(task, str(budget or "all"), contenders(task, settings), budget=budget)
         ours |= {(task, budget, *label): step for label, step in _steps(task, budget, settings.device).items()}

@@ -15,7 +15,7 @@ from .settings import DEVELOPED_ON
 from ..data.cohorts import load_dataset
 from ..study.intervals import with_interval
 
-# %% ../../nbs/beyond/tables.ipynb #d418fe51
+# %% ../../nbs/beyond/tables.ipynb #ce97fcb7
 def _gain(verdicts: pd.DataFrame) -> pd.Series:
     return with_interval(verdicts.rename(columns={"gain": "mean"}), signed=True).where(verdicts["gain"].notna(), "")
 
@@ -25,7 +25,7 @@ def readable(verdicts: pd.DataFrame) -> pd.DataFrame:
     measures = ["average_precision", "balanced_accuracy", "brier", "calibration_slope", "calibration_intercept"]
     table = verdicts[["method", "auc"]].assign(gain=_gain(verdicts), verdict=verdicts["verdict"])
     table = table.join(
-        verdicts.filter([*measures, "net_benefit", "score_inflation", *["note"] * verdicts["note"].any()])
+        verdicts.filter([*measures, "net_benefit", "score_inflation", *["note"] * any(verdicts["note"])])
     )
     return table.rename(columns=lambda name: {"auc": "AUC", "brier": "Brier"}.get(name, name.replace("_", " ")))
 

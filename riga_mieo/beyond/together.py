@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['RIGA_ALONE', 'Imputer', 'together']
 
-# %% ../../nbs/beyond/together.ipynb #b531db8d
+# %% ../../nbs/beyond/together.ipynb #ce81cbe0
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from imblearn.pipeline import Pipeline
 

@@ -83,7 +83,7 @@ def _delimited(text: str, skip_rows: int) -> tuple[pd.DataFrame, str]:
     grid = pd.read_csv(content, sep=delimiter, header=None, dtype=TEXT, skiprows=range(1, skip_rows + 1), **options)
     return grid.iloc[1:].set_axis(range(skip_rows + 1, skip_rows + len(grid))).fillna(""), delimiter
 
-# %% ../../nbs/data/formats.ipynb #c23985a9
+# %% ../../nbs/data/formats.ipynb #dd2e1527
 def _as_text(table: pd.DataFrame) -> pd.DataFrame:
     columns = [cells.astype(TEXT).str.replace(r"^(-?\d+)\.0$", r"\1", regex=True) for _, cells in table.items()]
     return pd.DataFrame(dict(enumerate(columns)))
@@ -114,13 +114,20 @@ def _parquet(path: Path) -> pd.DataFrame:
     return table.reset_index(drop=not any(table.index.names))
 
 
+def _sas(path: Path, encoding: str | None) -> pd.DataFrame:
+    "pandas' own reader can lose the last row of a transport file."
+    from pyreadstat import read_sas7bdat, read_xport
+
+    return (read_xport if path.suffix.lower() == ".xpt" else read_sas7bdat)(path, encoding=encoding)[0]
+
+
 def _arff(text: str) -> pd.DataFrame:
     from scipy.io.arff import loadarff
 
     table = pd.DataFrame(loadarff(io.StringIO(text))[0])
     return table.apply(lambda cells: cells.str.decode("ascii") if cells.dtype == object else cells)
 
-# %% ../../nbs/data/formats.ipynb #448ca299
+# %% ../../nbs/data/formats.ipynb #88087dee
 def read_grid(path: Path, sheet: str | None, skip_rows: int, encoding: str | None) -> tuple[pd.DataFrame, str]:
     "The file's cells as text by row number, and its form: `workbook`, `typed`, or a text file's delimiter."
     typed: dict[str, Callable[[Path], pd.DataFrame]] = {
@@ -129,11 +136,11 @@ def read_grid(path: Path, sheet: str | None, skip_rows: int, encoding: str | Non
         ".dta": pd.read_stata,
         ".sav": pd.read_spss,
         ".zsav": pd.read_spss,
-        ".sas7bdat": lambda path: pd.read_sas(path, encoding=encoding or "infer"),
-        ".xpt": lambda path: pd.read_sas(path, encoding=encoding or "cp1252").replace(2.0**-260, 0),  # its zero
+        ".sas7bdat": lambda path: _sas(path, encoding),
+        ".xpt": lambda path: _sas(path, encoding),
     }
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+    if not path.is_file() or not path.stat().st_size:
+        raise InputError(f"{path.name} is empty: it holds no rows." if path.is_file() else f"There is no file {path}.")
     try:
         if path.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
             return _workbook(path, sheet, skip_rows).fillna(""), "workbook"

@@ -86,7 +86,7 @@ def find_groups(sheet: Sheet, X: pd.DataFrame, people: list[str]) -> tuple[np.nd
         notes.append(f"{repeated} rows repeat another's features, and are kept in its fold.")
     return tie_rows([*keys, copies]), notes
 
-# %% ../../nbs/data/own.ipynb #46117db4
+# %% ../../nbs/data/own.ipynb #d5f84853
 MIN_EVENTS = 10
 
 
@@ -145,7 +145,7 @@ def load_own(options: FileOptions) -> OwnCohort:
     if features.X.empty:
         raise InputError(f"{sheet.path.name} has no column left that could be a feature.")
 
-    groups, tied = find_groups(sheet, features.X, list(dict.fromkeys([*[group] * bool(group), *features.people])))
+    groups, tied = find_groups(sheet, features.X, [group, *features.people] if group else features.people)
     require_events(y, groups, outcome)
     counts = f"{(y == 1).sum()} rows have it, {(y == 0).sum()} do not, and {y.isna().sum()} are unlabelled"
     notes = [f"The positive class is {outcome}: {counts}.", *features.remarks(), *tied]

@@ -34,7 +34,7 @@ def level_key(level: str) -> str:
         return "yes" if ANSWERS[key] else "no"
     return level if len(level) == 2 and key[0] == key[-1] else key
 
-# %% ../../nbs/data/values.ipynb #392dab11
+# %% ../../nbs/data/values.ipynb #0b498bee
 def _pattern(decimal: str, thousands: str) -> str:
     separators = thousands + " '\u2019"
     whole = rf"(\d+|[1-9]\d{{0,2}}([{separators}]\d{{3}})+)"
@@ -67,10 +67,9 @@ def _numbers(text: pd.Series, usual_mark: Callable[[], str | None], where: Calla
         read[mark] = digits.str.replace(",", ".").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
     if not (either := np.abs(read["."] - read[","]) > 0).any():
         return np.fmax(*read.values())
-    mark = used.pop() if len(used := marks_used(text)) == 1 else usual_mark()
-    if mark is None:
+    if (meant := used.pop() if len(used := marks_used(text)) == 1 else usual_mark()) is None:
         raise InputError(f"{where(either.argmax())}, which may hold decimals or thousands. Say which with --decimal.")
-    return np.where(either, read[mark], np.fmax(*read.values()))
+    return np.where(either, read[meant], np.fmax(*read.values()))
 
 # %% ../../nbs/data/values.ipynb #13187aba
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"

@@ -46,7 +46,7 @@ def predict(folder: Path | str, options: FileOptions, out: Path | str) -> list[s
         f"Wrote {out}: {len(risk)} rows, of which {called.sum()} are predicted to have {model.outcome} ({rule}).",
     ]
 
-# %% ../../nbs/own/applying.ipynb #a3056c99
+# %% ../../nbs/own/applying.ipynb #c6496828
 def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[str]:
     "Write a report on how the model does in another labelled cohort."
     from riga_mieo.study.report import Report
@@ -56,7 +56,9 @@ def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[
     model = Model.load(folder)
     sheet = _open(model, options)
     changed = {name: getattr(options, name) for name in ("target", "positive", "time") if getattr(options, name)}
-    meant = replace(model.outcome, **changed | ({"negative": f"not {options.positive}"} if options.positive else {}))
+    meant = replace(model.outcome, **changed)
+    if options.positive:
+        meant = replace(meant, negative=f"not {options.positive}")
     (X, notes), (y, follow_up) = model.features(sheet), read_outcome(sheet, meant)
     by = sheet.read(sheet.find(options.by)).values if options.by else None
     people = [sheet.find(options.group)] if options.group else repeated_identifiers(sheet, options.keep)

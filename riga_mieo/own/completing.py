@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['augment', 'impute']
 
-# %% ../../nbs/own/completing.ipynb #ccb243cc
+# %% ../../nbs/own/completing.ipynb #47ec0e8f
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from ..mieo.autoencoder import MIEO
 from ..riga.augment import RIGASampler
 from ..riga.baselines import ClassicSampler
 
-# %% ../../nbs/own/completing.ipynb #8269fc0c
+# %% ../../nbs/own/completing.ipynb #943a2f39
 def augment(
     options: FileOptions, out: Path | str, generator: str = "guided", seed: int = 0, device: str = "auto"
 ) -> list[str]:
@@ -30,7 +31,7 @@ def augment(
     require_free(sheet := own.sheet, "synthetic")
     X, y = own.cohort.X, own.cohort.y.dropna().astype(int)
     others = {"guided": GuidedSampler(random_state=seed), "smote": ClassicSampler("smote", seed)}
-    sampler = others.get(generator) or RIGASampler(generator, device=device, progress=True, random_state=seed)
+    sampler: Any = others.get(generator) or RIGASampler(generator, device=device, progress=True, random_state=seed)
     rows, labels = (part.iloc[len(y) :] for part in sampler.fit_resample(X.loc[y.index], y))
     new = {name: spell(rows[name], X[name], sheet.cells[name], sheet.mark) for name in X}
     new[own.outcome.target] = labels.map({1: own.outcome.positive, 0: own.outcome.negative}).astype(TEXT)

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['SUFFIXES', 'Member']
 
-# %% ../../nbs/own/members.ipynb #bb8171d5
+# %% ../../nbs/own/members.ipynb #0e347659
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit, prange
+from numba import njit
 from safetensors import numpy as safetensors
 from scipy.special import expit
 
@@ -20,11 +20,11 @@ def _layers(arrays: dict[str, np.ndarray], units: np.ndarray) -> np.ndarray:
         units = units @ arrays[f"weight{layer}"] + arrays[f"bias{layer}"]
     return expit(units[:, 0])
 
-# %% ../../nbs/own/members.ipynb #8ff20afc
-@njit(cache=True, parallel=True)
+# %% ../../nbs/own/members.ipynb #f227a297
+@njit(cache=True)
 def _walk(rows: np.ndarray, roots: np.ndarray, nodes: np.ndarray, cut: np.ndarray, value: np.ndarray) -> np.ndarray:
     total = np.zeros(len(rows))
-    for row in prange(len(rows)):
+    for row in range(len(rows)):
         for node in roots:
             while nodes[node, 0] >= 0:
                 cell = rows[row, nodes[node, 0]]

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['FORMAT', 'check_model_folder', 'Model']
 
-# %% ../../nbs/own/model.ipynb #3d59795c
+# %% ../../nbs/own/model.ipynb #22fdb473
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ from ..data.reading import Sheet
 from ..data.values import level_key
 from .members import SUFFIXES, Member
 
-# %% ../../nbs/own/model.ipynb #26045adc
+# %% ../../nbs/own/model.ipynb #930e4d83
 FORMAT = 1
 _MEMBER = re.compile(r"member-[0-9a-f]{16}\.(json|safetensors)")
 
@@ -49,7 +49,7 @@ def _column_from_json(about: dict[str, Any]) -> Column:
     levels = None if about["levels"] is None else pd.Index(about["levels"], dtype=object)
     dtype = {"date": np.dtype("M8[ms]"), "text": pd.CategoricalDtype(levels), "number": np.dtype(float)}[about["dtype"]]
     support = None if about["support"] is None else np.array(about["support"], dtype=float)
-    return Column(**about | {"dtype": dtype, "levels": levels, "support": support})
+    return replace(Column(**about), dtype=dtype, levels=levels, support=support)
 
 
 def _description(folder: Path) -> dict[str, Any]:

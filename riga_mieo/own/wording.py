@@ -11,7 +11,7 @@ from importlib import metadata
 from ..data.own import OwnCohort
 from .analysis import Analysis
 
-# %% ../../nbs/own/wording.ipynb #74db956d
+# %% ../../nbs/own/wording.ipynb #8e9ecee3
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, ["; ".join(names[:-1]), *names[-1:]]))
 
@@ -38,8 +38,8 @@ def finding(own: OwnCohort, analysis: Analysis, tried: list[str]) -> list[str]:
     )
     second = (
         f"The saved model is {analysis.model.method.replace('none', 'plain XGBoost')}. For {own.outcome} in similar "
-        f"patients, expect an AUC of {auc['mean']:.3f} (95% interval {auc['low']:.3f} to {auc['high']:.3f}), which allows "
-        f"for its having been picked as the best. It calls a patient positive from a risk of "
+        f"patients, expect an AUC of {auc['mean']:.3f} (95% interval {auc['low']:.3f} to {auc['high']:.3f}), which "
+        f"allows for its having been picked as the best. It calls a patient positive from a risk of "
         f"{analysis.model.calibration.threshold:.1%}."
     )
     if auc["low"] <= 0.5:

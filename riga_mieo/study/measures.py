@@ -71,7 +71,7 @@ def risk_measures(risk: np.ndarray, called: np.ndarray, outcome: np.ndarray, wei
         "observed_risk": observed,
     }
 
-# %% ../../nbs/study/measures.ipynb #9d44de3a
+# %% ../../nbs/study/measures.ipynb #938e3081
 def resamples(rows: int, groups: np.ndarray | None, seed: int, count: int = 500) -> Iterator[np.ndarray]:
     "How often each row is drawn, in each of `count` bootstrap samples."
     rng, codes = (
@@ -95,6 +95,5 @@ def winners_auc(
         auc(max(methods, key=lambda method: auc(method, drawn)), drawn == 0)
         for drawn in resamples(len(outcome), groups, seed)
     ]
-    return dict(
-        zip(["mean", "low", "high"], [np.nanmean(honest), *np.nanquantile(honest, [0.025, 0.975])], strict=True)
-    )
+    low, high = np.nanquantile(honest, [0.025, 0.975])
+    return {"mean": float(np.nanmean(honest)), "low": low, "high": high}
