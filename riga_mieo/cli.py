@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-# %% ../nbs/cli.ipynb #f8b3b8b3
+# %% ../nbs/cli.ipynb #ec4de54a
 PAPERS = ("riga", "mieo", "beyond")
 _REPEATED: dict[str, Any] = {"action": "append", "metavar": "COL"}
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -88,8 +88,8 @@ def make_parser() -> argparse.ArgumentParser:
             default = " (default: runs/PRESET)" * (command == "reproduce")
             option("--out", metavar=out, required=not default, help=f"where to write{default}")
         for name in names.split():
-            settings = OPTIONS[name.rstrip("!")] | ({"required": True} if "!" in name else {})
-            option(name.rstrip("!"), **settings)
+            added = option(name.rstrip("!"), **OPTIONS[name.rstrip("!")])
+            added.required |= "!" in name
     return parser
 
 # %% ../nbs/cli.ipynb #aca4241c

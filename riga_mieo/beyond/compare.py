@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Comparison', 'Contest', 'as_models', 'compare']
 
-# %% ../../nbs/beyond/compare.ipynb #904c20cc
+# %% ../../nbs/beyond/compare.ipynb #c06a83d7
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,12 +17,15 @@ from .controls import BASELINE, MOVED, controls, with_xgboost
 from .fitting import Patients, calibrate, fit_and_score
 from ..calibration import Calibration, check_follow_up, to_logit
 from ..data.codec import Table, as_frame, read_labels
+from ..study import charts
 from ..study.measures import Ranking, risk_measures
+from ..study.risk_charts import risk_curves
 from ..study.runner import Runner, Step
 from ..study.store import Result
+from ..study.style import Picture
 from ..study.verdicts import judge
 
-# %% ../../nbs/beyond/compare.ipynb #6282f887
+# %% ../../nbs/beyond/compare.ipynb #8b75ff40
 @dataclass(frozen=True)
 class Comparison:
     """`scores` has a line for each method and fold, and `verdicts` one for each method. It unpacks as these two.
@@ -34,16 +37,27 @@ class Comparison:
     verdicts: pd.DataFrame
     predictions: dict[str, np.ndarray]
     risks: pd.DataFrame
+    outcome: np.ndarray
+    weights: np.ndarray
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         return iter((self.scores, self.verdicts))
+
+    def forest(self, title: str = "") -> Picture:
+        "Each method's gain with its interval."
+        gains = self.verdicts.dropna(subset="gain").rename(columns={"gain": "mean"})
+        return charts.forest(gains.assign(panel=title), "panel", "method", "gain in AUC")
+
+    def curves(self, *methods: str, title: str = "") -> Picture:
+        "ROC, precision-recall, calibration and decision curves of some methods, or of all."
+        return risk_curves(self.risks[list(methods or self.risks)], self.outcome, self.weights, title)
 
 
 def _not_run(results: list[Result]) -> str:
     reasons = [result["skipped"] for result in results if "skipped" in result]
     return f"not run on {len(reasons)} of {len(results)} folds: {reasons[0]}" if reasons else ""
 
-# %% ../../nbs/beyond/compare.ipynb #09b95088
+# %% ../../nbs/beyond/compare.ipynb #68e23ae0
 @dataclass
 class Contest:
     "Models on repeated folds. `against` names the baseline of any that are not set against `none`."
@@ -124,7 +138,7 @@ class Contest:
             table = pd.concat([table.loc[[BASELINE]], moved.set_axis([MOVED]), table.drop(BASELINE)])
         table = table.join(pd.DataFrame(measured).T)
         verdicts = table[[*table.columns.drop("note"), "note"]].reset_index(names="method")
-        return Comparison(scores, verdicts, predictions, pd.DataFrame(risks))
+        return Comparison(scores, verdicts, predictions, pd.DataFrame(risks), outcome, weights)
 
 # %% ../../nbs/beyond/compare.ipynb #a03772b6
 def as_models(methods: Mapping[str, Any] | Sequence[Any], seed: int, follow_up: bool = False) -> dict[str, Any]:

@@ -17,9 +17,10 @@ from .features import MAX_LEVELS
 from .formats import InputError
 from .reading import Sheet
 
-# %% ../../nbs/data/roles.ipynb #6ccef5c8
+# %% ../../nbs/data/roles.ipynb #fc14c181
 _PERSON = r"(patient|pat|pt|subject|subj|participant|person|record|case|study|hospital|nhs|sample|row|serial)"
-_NAMED = rf"(.* )?(id|ids|identifier|uuid|mrn|seqn|eid|pid|usubjid)( \d+)?|id .*|{_PERSON} ?(id|no|nr|nbr|num|number|key|ref|code|name)?"
+_NUMBER = r"(id|no|nr|nbr|num|number|key|ref|code|name)"
+_NAMED = rf"(.* )?(id|ids|identifier|uuid|mrn|seqn|eid|pid|usubjid)( \d+)?|id .*|{_PERSON} ?{_NUMBER}?"
 
 
 def named_as_identifier(name: str) -> bool:
