@@ -25,7 +25,7 @@ from ..study.measures import accuracy_and_auc
 from ..study.runner import Runner, Step
 from ..study.splits import split_off
 
-# %% ../../nbs/beyond/risk_study.ipynb #b20704f9
+# %% ../../nbs/beyond/risk_study.ipynb #47197fd5
 OURS, MEASURES = "RiskClassifier", ["balanced accuracy", "AUC"]
 
 
@@ -49,6 +49,8 @@ def _steps(task: Task, budget: int | None, device: str) -> dict[tuple[str, str],
     }
     models[OURS] = RiskClassifier(device=device, random_state=task.seed)
     models[f"{OURS} without MIEO"] = RiskClassifier(mieo=False, device=device, random_state=task.seed)
+    if budget is not None:  # the ablation has all the labels, and stumps are there for when they are few
+        models[f"{OURS} without stumps"] = RiskClassifier(without=["stumps"], device=device, random_state=task.seed)
     return steps | {
         (name, "score"): Step(fit_and_score, model=m, patients=patients, held_out=held_out)
         for name, m in models.items()
@@ -81,13 +83,14 @@ def risk_scores(cohorts: list[Cohort], settings: Settings, runner: Runner) -> pd
     scores = pd.concat([published, pd.DataFrame(lines, columns=published.columns)])
     return scores.sort_values(["dataset", "labels"], ascending=False, kind="stable", ignore_index=True)
 
-# %% ../../nbs/beyond/risk_study.ipynb #53322a4d
+# %% ../../nbs/beyond/risk_study.ipynb #9f04af48
 def risk_gains(scores: pd.DataFrame) -> pd.DataFrame:
-    "Our classifier's paired gains over the plain ANN, the best control, and itself without MIEO."
+    "Our classifier's paired gains over the plain ANN, the best control, and itself without a part."
     parts = []
     for (title, labels), case in scores.groupby(["dataset", "labels"], sort=False):
         simple = case[~case["method"].str.contains(f"ANN|{OURS}")].groupby("method")["AUC"].mean()
-        for rival, measure in [("ANN", MEASURES[0]), (simple.idxmax(), "AUC"), (f"{OURS} without MIEO", "AUC")]:
+        lesser = [(name, "AUC") for name in case["method"].unique() if name.startswith(f"{OURS} without")]
+        for rival, measure in [("ANN", MEASURES[0]), (simple.idxmax(), "AUC"), *lesser]:
             paired = paired_gain(case, measure, {"method": rival}, ["seed"]).loc[lambda table: table["method"] == OURS]
             where = {"dataset": title, "labels": labels, "measure": measure, "over": rival}
             parts.append(summarise(paired, ["method"], "gain").assign(**where)[[*where, "mean", "low", "high"]])

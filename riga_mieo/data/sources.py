@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['SOURCES', 'DataUnavailable', 'Source', 'load_source']
 
-# %% ../../nbs/data/sources.ipynb #2b374624
+# %% ../../nbs/data/sources.ipynb #c40a0fe2
 import hashlib
 import os
 import tempfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -86,7 +87,10 @@ SOURCES = {
     ),
 }
 
-# %% ../../nbs/data/sources.ipynb #4ffafda3
+# %% ../../nbs/data/sources.ipynb #f9a9b382
+_read_once = cache(pd.read_parquet)
+
+
 def _checked_table(name: str, folder: Path, origin: str) -> pd.DataFrame:
     source = SOURCES[name]
     files = [folder / file for file in source.files]
@@ -101,7 +105,7 @@ def _checked_table(name: str, folder: Path, origin: str) -> pd.DataFrame:
         if digest_values(table) != source.digest:
             raise DataUnavailable(f"{wrong}: the digest of their values differs.")
         write_whole(parsed, table.to_parquet())
-    return pd.read_parquet(parsed)
+    return _read_once(parsed).copy()
 
 # %% ../../nbs/data/sources.ipynb #51bd70c0
 def _instructions(name: str, folder: Path) -> str:
