@@ -23,7 +23,7 @@ from .data.files import write_whole
 from .study.folder import claim
 from .study.parameters import declared, validate
 
-# %% ../nbs/launch.ipynb #461cf60b
+# %% ../nbs/launch.ipynb #5df19266
 class ThisInterpreter(AsyncKernelManager):
     def __init__(self, **options: Any) -> None:
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto", **options)
@@ -34,6 +34,7 @@ _EXPECTED = ("ParameterError", "DataUnavailable", "FolderError", "InputError", "
 
 def _execute(source: Path, parameters: dict[str, Any], folder: Path) -> None:
     options = {"kernel_manager_class": ThisInterpreter, "progress_bar": False, "stderr_file": sys.stderr}
+    options["extra_arguments"] = ["--IPKernelApp.log_level=CRITICAL"]  # it logs its own shutdown as an error
     try:
         notebook = papermill.execute_notebook(str(source), None, parameters, **options)
     except papermill.PapermillExecutionError as error:

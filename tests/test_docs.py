@@ -25,7 +25,7 @@ def read(path):
 
 @pytest.mark.parametrize("name", ["README.md", "docs/results.md"])
 def test_every_score_quoted_is_in_the_report(name):
-    scores = re.compile(r"[-+]?\d\.\d{3}\b(?: \([-+\d.]+ to [-+\d.]+\))?")
+    scores = re.compile(r"[-+]?\d\.\d{3,4}\b(?: \([-+\d.]+ to [-+\d.]+\))?")
     reported = str([paper["outline"] for paper in read_record(ROOT / "results")["papers"].values()])
     quoted = scores.findall(read(ROOT / name))
     assert quoted and [score for score in quoted if score not in reported] == []

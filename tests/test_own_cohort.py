@@ -88,6 +88,13 @@ def test_follow_up(load, censored):
     np.testing.assert_array_equal(cohort.y[:6], [1, np.nan, np.nan, np.nan, 0, 0])
 
 
+def test_with_nobody_censored_a_flag_is_still_a_feature(load):
+    table = hospital_export().assign(
+        status=np.resize(["heart", "cancer"], 160), days=np.arange(160) % 7, male=np.arange(160) % 3 == 0
+    )
+    assert "male" in load(table, positive="heart", time="days", horizon=3).cohort.X
+
+
 @pytest.mark.parametrize("options", [{}, {"drop": ["Patient ID"]}, {"group": "Patient ID"}])
 def test_a_patients_rows_and_copies_never_straddle_a_split(load, options):
     table = hospital_export().assign(**{"Patient ID": np.arange(160) // 2 + 500})

@@ -86,7 +86,7 @@ def find_groups(sheet: Sheet, X: pd.DataFrame, people: list[str]) -> tuple[np.nd
         notes.append(f"{repeated} rows repeat another's features, and are kept in its fold.")
     return tie_rows([*keys, copies]), notes
 
-# %% ../../nbs/data/own.ipynb #d5f84853
+# %% ../../nbs/data/own.ipynb #d944d710
 MIN_EVENTS = 10
 
 
@@ -113,7 +113,8 @@ class OwnCohort:
 
 def _restates(values: pd.Series, ended: pd.Series) -> bool:
     "Whether a two-valued column is just the yes or no of how follow-up ended."
-    return values.nunique(dropna=False) == 2 == len(pd.DataFrame({"value": values, "ended": ended}).drop_duplicates())
+    pairs = pd.DataFrame({"value": values, "ended": ended}).drop_duplicates()
+    return len(pairs) == 2 and bool((pairs.nunique(dropna=False) == 2).all())
 
 
 def load_own(options: FileOptions) -> OwnCohort:

@@ -14,7 +14,7 @@ from sklearn.metrics import roc_curve
 
 from .style import COLOURS, GREY, panels, styled
 
-# %% ../../nbs/study/charts.ipynb #e3e241cb
+# %% ../../nbs/study/charts.ipynb #3668d37a
 @styled
 def forest(
     summary: pd.DataFrame, panel: str, label: str, axis: str, mark: str | None = None, zero: bool = True
@@ -22,11 +22,11 @@ def forest(
     "`mean`, `low` and `high` for each `label`, in a `panel` for each group. `mark` is a column of published values."
     labels = summary[label].unique().tolist()
     groups = summary.groupby(panel, sort=False)
-    figure, (row,) = panels(1, len(groups), 1.7 + 2.5 / len(groups), 1.1 + 0.22 * len(labels), sharey=True)
+    figure, (row,) = panels(1, len(groups), 1.7 + 2.5 / len(groups), 1.1 + 0.22 * len(labels), sharex=True, sharey=True)
     for axes, (title, part) in zip(row, groups, strict=True):
         heights = [labels.index(name) for name in part[label]]
         axes.hlines(heights, part["low"], part["high"], color=COLOURS[0])
-        axes.plot(part["mean"], heights, "o", color=COLOURS[0], markersize=4, label="ours, with 95% interval")
+        axes.plot(part["mean"], heights, "o", color=COLOURS[0], markersize=4, label="our mean, with 95% interval")
         if mark and summary[mark].notna().any():
             axes.plot(part[mark], heights, "x", color=COLOURS[3], markersize=5, label="published")
         if zero:

@@ -58,7 +58,7 @@ def as_latex(table: pd.DataFrame) -> str:
     lines = [rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}", r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}", ""])
 
-# %% ../../nbs/study/report.ipynb #7a5c3cb7
+# %% ../../nbs/study/report.ipynb #8d5c1689
 _PAGE = jinja2.Template(
     """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -68,6 +68,7 @@ _PAGE = jinja2.Template(
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
   figure { margin: 2rem 0; overflow-x: auto } figcaption { color: #555; font-size: 14px; margin: .4rem 0 }
   img { max-width: 100%; zoom: .6 } table { border-collapse: collapse; font-size: 14px }
+  .short { white-space: nowrap } p, h1, figcaption { overflow-wrap: anywhere }
   td, th { padding: .15rem .6rem; text-align: left; border-bottom: 1px solid #ddd; font-variant-numeric: tabular-nums }
 </style>
 {% for name, paper in papers.items() if papers|length > 1 %}<a href="#{{ name }}">{{ paper.title }}</a><br>{% endfor %}
@@ -80,7 +81,7 @@ _PAGE = jinja2.Template(
 {% else %}<figure><figcaption>{{ item.text }} (tables/{{ item.name }}.csv)</figcaption>
 {% if item.folded %}<details><summary>Show its {{ item.cells|length - 1 }} lines</summary>{% endif %}
 {% if item.cells %}<table>{% for row in item.cells %}{% set tag = "th" if loop.first else "td" %}
-<tr>{% for cell in row %}<{{ tag }}>{{ cell }}</{{ tag }}>{% endfor %}</tr>{% endfor %}</table>{% endif %}
+<tr>{% for cell in row %}<{{ tag }}{{ " class=short" if tag == "td" and cell|length < 32 }}>{{ cell }}</{{ tag }}>{% endfor %}</tr>{% endfor %}</table>{% endif %}
 {% if item.folded %}</details>{% endif %}</figure>
 {% endif %}{% endfor %}{% endfor %}</html>
 """,

@@ -14,7 +14,7 @@ import pandas as pd
 
 from .folder import FolderError, read_record
 
-# %% ../../nbs/study/verify.ipynb #37570ff7
+# %% ../../nbs/study/verify.ipynb #dec8476f
 class Check(NamedTuple):
     "A table's `values` must agree within `tight`, or `loose` in lines whose `keys` match `networks`."
 
@@ -39,6 +39,7 @@ _FREE = (
     "datasets",
     "network_datasets",
     "imputation_datasets",
+    "sampler_tables",
     "augmentations",
 )  # a part of a study can be checked
 
