@@ -21,13 +21,13 @@ from typing import IO, Any
 import pandas as pd
 from charset_normalizer import from_bytes
 
-# %% ../../nbs/data/formats.ipynb #29ba872b
+# %% ../../nbs/data/formats.ipynb #8bed2eeb
 class InputError(ValueError):
     "Something in the user's file or options that they can put right. The message says how."
 
 
 TEXT = pd.StringDtype("pyarrow")
-DELIMITERS = (",", ";", "\t", "|")
+DELIMITERS = ("\t", ";", "|", ",")  # in a tie, commas are the likeliest to be part of a cell
 MAX_CELLS, MAX_COLUMNS, MAX_BYTES = 100_000_000, 20_000, 3 * 10**9
 
 

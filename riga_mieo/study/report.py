@@ -58,11 +58,10 @@ def as_latex(table: pd.DataFrame) -> str:
     lines = [rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}", r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}", ""])
 
-# %% ../../nbs/study/report.ipynb #8d5c1689
+# %% ../../nbs/study/report.ipynb #fc65d43e
 _PAGE = jinja2.Template(
     """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>riga-mieo report</title>
 <style>
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 66rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
@@ -81,7 +80,9 @@ _PAGE = jinja2.Template(
 {% else %}<figure><figcaption>{{ item.text }} (tables/{{ item.name }}.csv)</figcaption>
 {% if item.folded %}<details><summary>Show its {{ item.cells|length - 1 }} lines</summary>{% endif %}
 {% if item.cells %}<table>{% for row in item.cells %}{% set tag = "th" if loop.first else "td" %}
-<tr>{% for cell in row %}<{{ tag }}{{ " class=short" if tag == "td" and cell|length < 32 }}>{{ cell }}</{{ tag }}>{% endfor %}</tr>{% endfor %}</table>{% endif %}
+<tr>{% for cell in row %}
+<{{ tag }}{{ " class=short" if tag == "td" and cell|length < 32 }}>{{ cell }}</{{ tag }}>{% endfor %}
+</tr>{% endfor %}</table>{% endif %}
 {% if item.folded %}</details>{% endif %}</figure>
 {% endif %}{% endfor %}{% endfor %}</html>
 """,
