@@ -49,7 +49,7 @@ def methods(rows: int, generators: Sequence[str], epochs: int, seed: int, device
         "RiskClassifier": RiskClassifier(**common),
     }
 
-# %% ../../nbs/own/analysis.ipynb #05a40d43
+# %% ../../nbs/own/analysis.ipynb #004d08dd
 @dataclass(frozen=True)
 class Analysis:
     "`auc` is the winner's `mean`, `low` and `high`, after allowing for its having been picked."
@@ -82,7 +82,7 @@ def analyse(own: OwnCohort, tried: dict[str, Any], folds: int, repeats: int, see
         contest = replace(contest, with_risks=[*quick, best])
         comparison = contest.comparison(runner.run(contest.steps(), f"calibrating {best}"))
 
-    outcome, weights = patients.outcome_and_weights()
+    outcome, weights = comparison.outcome, comparison.weights
     ranked = [_percentiles(scores, contest) for scores in comparison.predictions.values()]
     logits, fitted = to_logit(comparison.predictions[best].ravel()), fit_on(models[best], patients)
     calibration = Calibration.fit(logits, np.tile(outcome, repeats), np.tile(weights, repeats))

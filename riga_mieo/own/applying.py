@@ -46,7 +46,7 @@ def predict(folder: Path | str, options: FileOptions, out: Path | str) -> list[s
         f"Wrote {out}: {len(risk)} rows, of which {called.sum()} are predicted to have {model.outcome} ({rule}).",
     ]
 
-# %% ../../nbs/own/applying.ipynb #c6496828
+# %% ../../nbs/own/applying.ipynb #d43de9e1
 def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[str]:
     "Write a report on how the model does in another labelled cohort."
     from riga_mieo.study.report import Report
@@ -67,10 +67,8 @@ def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[
 
     risk, (outcome, weights) = model.risk(X), outcome_and_weights(y.to_numpy(), follow_up, meant.horizon)
     measures = risk_measures(risk, risk >= model.calibration.threshold, outcome, weights)
-    measures["average_precision"], auc = (
-        Ranking(risk, outcome).average_precision(weights),
-        auc_interval(risk, outcome, weights, groups),
-    )
+    ranking, auc = Ranking(risk, outcome), auc_interval(risk, outcome, weights, groups)
+    measures["average_precision"] = ranking.average_precision(weights)
     finding = (
         f"In {len(X)} rows, {outcome.sum()} of them with {meant}, the model's AUC is {auc}. "
         f"It predicts a mean risk of {measures['mean_risk']:.1%}, and {measures['observed_risk']:.1%} was observed. "
@@ -81,7 +79,7 @@ def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[
     caution = "These figures are honest only if none of these patients was in the model's training file."
     for text in (finding, f"The model is: {model.method}. {caution}", *notes):
         report.say(text)
-    table = pd.DataFrame([{"auc": Ranking(risk, outcome).auc(weights)} | measures])
+    table = pd.DataFrame([{"auc": ranking.auc(weights)} | measures])
     report.table("scores", table, "One line of measures.", show=False)
     report.table(
         "measures",

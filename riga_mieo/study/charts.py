@@ -14,15 +14,23 @@ from sklearn.metrics import roc_curve
 
 from .style import COLOURS, GREY, panels, styled
 
-# %% ../../nbs/study/charts.ipynb #3668d37a
+# %% ../../nbs/study/charts.ipynb #7c1e5ce7
 @styled
 def forest(
-    summary: pd.DataFrame, panel: str, label: str, axis: str, mark: str | None = None, zero: bool = True
+    summary: pd.DataFrame,
+    panel: str,
+    label: str,
+    axis: str,
+    mark: str | None = None,
+    zero: bool = True,
+    one_scale: bool = False,
 ) -> Figure:
     "`mean`, `low` and `high` for each `label`, in a `panel` for each group. `mark` is a column of published values."
     labels = summary[label].unique().tolist()
     groups = summary.groupby(panel, sort=False)
-    figure, (row,) = panels(1, len(groups), 1.7 + 2.5 / len(groups), 1.1 + 0.22 * len(labels), sharex=True, sharey=True)
+    figure, (row,) = panels(
+        1, len(groups), 1.7 + 2.5 / len(groups), 1.1 + 0.22 * len(labels), sharex=one_scale, sharey=True
+    )
     for axes, (title, part) in zip(row, groups, strict=True):
         heights = [labels.index(name) for name in part[label]]
         axes.hlines(heights, part["low"], part["high"], color=COLOURS[0])
