@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+QUARTO := $(if $(shell command -v quarto),quarto,micromamba run --prefix $(CURDIR)/.quarto-env quarto)
 
-.PHONY: demo test check lint lab export paper bench
+.PHONY: demo test check lint lab export docs paper bench
 
 demo: $(READY)  ## both papers at small settings, offline
 	$(BIN)/riga-mieo reproduce --preset demo
@@ -27,6 +28,11 @@ export: $(READY)  ## after editing a notebook: format it, clear its outputs, and
 	$(BIN)/jupyter nbconvert --clear-output --log-level WARN $$(find nbs -name '*.ipynb' -not -path '*/.*')
 	$(BIN)/nbdev-export
 
+docs: $(READY) $(if $(findstring micromamba,$(QUARTO)),.quarto-env)  ## the book, in build/book/index.html; offline
+	rm -rf build/pages
+	$(BIN)/python docs/book.py build/pages
+	$(QUARTO) render build/pages
+
 paper: .peers/.ready  ## results/, CTGAN included; resumable
 	PYTHONPATH=$(CURDIR)/.peers $(BIN)/riga-mieo reproduce --preset paper --out results
 
@@ -38,6 +44,10 @@ $(READY): requirements.lock settings.ini setup.py
 	$(BIN)/pip install --quiet --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
+
+.quarto-env:
+	@command -v micromamba > /dev/null || { echo "make docs needs quarto, or micromamba to fetch it." >&2; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge quarto
 
 # The peers have licences of their own, and stay out of the project's environment.
 .peers/.ready: benchmarks/peers.txt $(READY)

@@ -7,11 +7,11 @@ from benchmarks.commands import SCRATCH, clock
 from benchmarks.record import Line
 
 FOLDER = SCRATCH / "papers"
-OPTIONS = {"riga": "-p augmentations cgan,vqvae,vqgan,adasyn,smote", "mieo": ""}
+OPTIONS = {"riga": "-p repeats 1 -p augmentations cgan,vqvae,vqgan,adasyn,smote", "mieo": ""}
 
 
 def measure() -> Iterator[Line]:
     shutil.rmtree(FOLDER, ignore_errors=True)
     for paper, options in OPTIONS.items():
         command = f"reproduce {paper} --preset paper"
-        yield clock(f"`{command}`{', without CTGAN' * bool(options)}", f"{command} {options}", 1800, FOLDER)
+        yield clock(f"`{command}`{', one repeat, without CTGAN' * bool(options)}", f"{command} {options}", 1800, FOLDER)

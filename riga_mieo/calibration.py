@@ -41,7 +41,7 @@ def outcome_and_weights(
     weights[~lost] = 1 / followed[moments.searchsorted(time[~lost])]
     return within & (event == 1), weights
 
-# %% ../nbs/calibration.ipynb #c8bbddb2
+# %% ../nbs/calibration.ipynb #10e775cb
 def to_logit(score: np.ndarray) -> np.ndarray:
     "The logit, drawn in just enough that a forest's unanimous 0 is no outlier. The order of scores is kept."
     return logit(1e-4 + (1 - 2e-4) * np.asarray(score, dtype=float))
@@ -64,7 +64,7 @@ def logistic_line(
     slope, level = minimize(loss, [1, 0], jac=True, bounds=[slopes, (None, None)], tol=1e-12).x
     return float(slope), float(level - slope * centre)
 
-
+# %% ../nbs/calibration.ipynb #36a06c84
 @dataclass(frozen=True)
 class Calibration:
     "Turns a model's logits into risks. A patient whose risk reaches `threshold` is called positive."

@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-# %% ../nbs/cli.ipynb #ec4de54a
+# %% ../nbs/cli.ipynb #94e9c375
 PAPERS = ("riga", "mieo", "beyond")
 _REPEATED: dict[str, Any] = {"action": "append", "metavar": "COL"}
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -51,6 +51,8 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 _READING = "--drop --keep --categorical --missing --sheet --skip-rows --encoding --decimal"
 _LONG = "--seed --jobs --device --scheduler"
+
+# %% ../nbs/cli.ipynb #5e3bb400
 COMMANDS = {  # what it does, what --out is, and its options, of which ! marks a required one
     "reproduce": (
         "run a paper's notebook and write its report, tables and figures",

@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['copies', 'fidelity', 'shuffled_columns']
 
-# %% ../nbs/fidelity.ipynb #b44ed6f2
+# %% ../nbs/fidelity.ipynb #d960e52f
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from xgboost import XGBClassifier
 
 from .data.codec import Table, TableCodec, as_frame
+from .data.features import rank_scores
 
-# %% ../nbs/fidelity.ipynb #65fc42ef
+# %% ../nbs/fidelity.ipynb #67f1d5fd
 def _marginal_distance(real: np.ndarray, synthetic: np.ndarray, ordered: bool) -> float:
     "A gap counts as one more value, above all the others."
     values, codes = np.unique(np.concatenate([real, synthetic]), return_inverse=True)
@@ -24,10 +25,8 @@ def _marginal_distance(real: np.ndarray, synthetic: np.ndarray, ordered: bool) -
 
 def _rank_correlations(numbers: np.ndarray) -> np.ndarray:
     "Spearman's correlation for each pair of columns, with gaps at the middle rank."
-    ranks = pd.DataFrame(numbers).rank()
-    centred = (ranks - ranks.mean()).fillna(0).to_numpy()
-    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
-    return (unit.T @ unit)[np.triu_indices(numbers.shape[1], 1)]
+    scores = rank_scores(numbers).astype(float)
+    return (scores.T @ scores / len(scores))[np.triu_indices(numbers.shape[1], 1)]
 
 
 def _detection(real: np.ndarray, synthetic: np.ndarray, seed: int) -> float:

@@ -13,7 +13,7 @@ from riga_mieo import GuidedSampler, RiskClassifier, load_dataset
 from riga_mieo.beyond import checks
 from riga_mieo.beyond.controls import with_xgboost
 from riga_mieo.beyond.fitting import Patients
-from riga_mieo.beyond.guided import heaviness
+from riga_mieo.beyond.guided import dose_for, heaviness
 from riga_mieo.beyond.mixing import swap_cells
 from riga_mieo.beyond.risk_study import development
 from riga_mieo.mieo.tasks import Task
@@ -37,9 +37,8 @@ def test_guided_rows_lift_xgboost_where_linked_columns_hide_in_noise():
 
 def test_no_rows_are_added_where_plain_xgboost_leads_or_events_are_too_few():
     sampler = GuidedSampler(random_state=0)
-    sampler.n_features_in_ = 10
-    assert sampler._choose({"plain XGBoost": 0.6, "extra trees": 0.4}, 1000)[1] == 0
-    assert sampler._choose({"plain XGBoost": 0.25, "extra trees": 0.75}, 1000) == ("swap", 6000)
+    assert dose_for({"plain XGBoost": 0.6, "extra trees": 0.4}, 1000, 10) == 0
+    assert dose_for({"plain XGBoost": 0.25, "extra trees": 0.75}, 1000, 10) == 6000
     assert len(sampler.fit_resample(np.eye(20), np.arange(20) < 2)[0]) == 20 and "No rows" in sampler.explanation_
 
 

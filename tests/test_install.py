@@ -3,74 +3,46 @@
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 
-import pandas as pd
 import pytest
 from conftest import ROOT, hospital_export
 
-from riga_mieo.cli import main
+
+def run(*words, cwd):
+    return subprocess.run(words, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs(tmp_path, source):
-    "The new environment borrows this one's libraries, which are gigabytes, but cannot see its copy of our package."
-
-    def run(*words, cwd=tmp_path):
-        return subprocess.run(words, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-    copy, home = tmp_path / "copy", tmp_path / "environment"
+def working_tree_as_repository(copy):
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).exists():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
-    if source == "wheel":
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", copy)
-    else:
-        for command in ("init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m copy"):
-            run("git", *command.split(), cwd=copy)
-    venv.create(home)
-    (next(home.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+{copy.as_uri()}"
-    run(home / "bin/python", "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--ignore-installed", package)
-    shutil.rmtree(copy)
-    assert str(home) in run(home / "bin/python", "-c", "import riga_mieo; print(riga_mieo.__file__)")
-
-    command = home / "bin/riga-mieo"
-    assert "agree with the published" in run(command, "verify", ROOT / "results")
-    hospital_export().to_csv(tmp_path / "export.csv", index=False)
-    run(
-        command,
-        "analyze",
-        "export.csv",
-        *["--target=status", "--out=own", "--jobs=1", "-p", "folds", "2", "-p", "repeats", "1", "-p", "epochs", "1"],
-    )
-    run(command, "reproduce", "riga", "--jobs=1", "-p", "datasets", "simulated-madelon", "-p", "augmentations", "smote")
-    assert (tmp_path / "own/model/model.json").exists() and (tmp_path / "runs/demo/tables/riga_table1.csv").exists()
+    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m copy"):
+        run("git", *command.split(), cwd=copy)
+    return copy
 
 
-@pytest.mark.parametrize(("shift", "message"), [(0.005, None), (0.1, "does not agree")])
-def test_verify_allows_noise_and_refuses_a_mismatch(tmp_path, capsys, shift, message):
-    theirs = shutil.copytree(ROOT / "results", tmp_path / "theirs", ignore=shutil.ignore_patterns("figures"))
-    table = pd.read_csv(file := theirs / "tables" / "riga_table1.csv")
-    table.loc[0, "auc_mean"] += shift
-    table.to_csv(file, index=False)
-    if message is None:
-        main(["verify", str(theirs)])
-    else:
-        with pytest.raises(SystemExit, match=message):
-            main(["verify", str(theirs)])
-    assert ("riga_table1: madelon" if message else "agree with the published") in capsys.readouterr().out
+@pytest.mark.slow
+def test_a_wheel_and_a_git_url_install_into_a_clean_environment_and_run(tmp_path, request):
+    "Only what the package declares is installed, at the lock file's versions. This needs a package index."
+    copy, home = working_tree_as_repository(tmp_path / "copy"), tmp_path / "environment"
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", copy, cwd=tmp_path)
+    venv.create(home, with_pip=True)
+    request.addfinalizer(lambda: shutil.rmtree(home))  # it is gigabytes
+    pip, command = home / "bin/pip", home / "bin/riga-mieo"
 
+    for name, package in {"wheel": next(tmp_path.glob("*.whl")), "git": f"git+{copy.as_uri()}"}.items():
+        (folder := tmp_path / name).mkdir()
+        run(pip, "install", "--constraint", ROOT / "requirements.lock", package, cwd=folder)
+        assert not {"nbdev", "pytest", "distributed"} & set(run(pip, "list", cwd=folder).split())
+        assert str(home) in run(home / "bin/python", "-c", "import riga_mieo; print(riga_mieo.__file__)", cwd=folder)
 
-def test_verify_refuses_other_settings_and_other_folders(tmp_path, capsys):
-    with pytest.raises(SystemExit, match="not a run folder"):
-        main(["verify", str(tmp_path)])
-    (tmp_path / "run.json").write_text(
-        (ROOT / "results/run.json").read_text().replace('"preset": "paper"', '"preset": "demo"')
-    )
-    with pytest.raises(SystemExit, match="does not agree"):
-        main(["verify", str(tmp_path)])
-    assert "other settings" in capsys.readouterr().out
+        assert "agree with the published" in run(command, "verify", ROOT / "results", cwd=folder)
+        run(command, "reproduce", cwd=folder)
+        assert all((folder / f"runs/demo/tables/{t}.csv").exists() for t in ("riga_table1", "mieo_table1", "claims"))
+        hospital_export().to_csv(folder / "export.csv", index=False)
+        small = ["--jobs=1", "-p", "folds", "2", "-p", "repeats", "1", "-p", "epochs", "1"]
+        run(command, "analyze", "export.csv", "--target=status", "--out=own", *small, cwd=folder)
+        assert "160 rows" in run(command, "predict", "own/model", "export.csv", "--out=risks.csv", cwd=folder)
+        run(pip, "uninstall", "--yes", "riga-mieo", cwd=folder)

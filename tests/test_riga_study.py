@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 
-from riga_mieo import CNNClassifier, TableToImage
+from riga_mieo import CNNClassifier, TableToImage, load_dataset
 from riga_mieo.data.cohorts import Cohort
 from riga_mieo.riga import protocol, tables
 from riga_mieo.study.intervals import summarise
@@ -68,6 +68,24 @@ def test_a_method_that_cannot_run_says_why(clinic, monkeypatch):
     assert "not run: Expected n_neighbors" in table.loc[("xgboost", "smote"), "note"]
     assert table["auc_mean"].isna().tolist() == [False, False, True, True]
     assert tables.side_by_side(table.reset_index(), cohorts).iloc[-1].tolist() == ["XGBoost + CTGAN", "not run"]
+
+
+def test_ctgan_has_one_repeat_and_a_longer_run_and_the_table_says_so(monkeypatch):
+    monkeypatch.setattr(protocol, "ctgan_installed", lambda: True)
+    settings = replace(TINY, augmentations=["smote", "ctgan"], repeats=2, long_ctgan_datasets=["breast-cancer"])
+    steps = protocol.plan(settings)
+    trained = {
+        (label.fold.dataset, label.fold.repeat, step.arguments["sampler"].epochs)
+        for label, step in steps.items()
+        if label.kind == "rows" and label.augmentation.startswith("ctgan")
+    }
+    assert trained == {("breast-cancer", 0, 1), ("breast-cancer", 0, 300), ("simulated-madelon", 0, 1)}
+
+    results = {label: {"score": label.fold.truth} for label in steps if label.kind == "xgboost"}
+    cohorts = {name: load_dataset(name) for name in settings.datasets}
+    shown = tables.side_by_side(tables.table1(tables.fold_scores(results), cohorts), cohorts).set_index("method")
+    assert shown.iloc[:, 0].str.endswith("*").tolist() == [False, False, True, True]
+    assert shown.loc["XGBoost + CTGAN, 300 epochs"].isna().tolist() == [False, True]
 
 
 def test_the_interval_is_nadeau_and_bengios():

@@ -7,14 +7,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 import riga_mieo
 from riga_mieo import RIGASampler
+from riga_mieo.beyond.fitting import Patients
 from riga_mieo.riga.baselines import ClassicSampler
 from riga_mieo.riga.classify import default_xgboost
 from riga_mieo.study import keys
 from riga_mieo.study.runner import Runner, Step
+from riga_mieo.study.splits import partition
 from riga_mieo.study.steps import predict, synthesise
 from riga_mieo.study.store import Store
 
@@ -95,6 +99,23 @@ def test_code_is_in_the_key_and_prose_and_plots_are_not(tmp_path, monkeypatch, r
     clear_caches()
     request.addfinalizer(clear_caches)
     assert (keys.code_digest(RIGASampler) != before) == retrain
+
+
+def test_the_code_that_splits_patients_is_in_the_key_of_a_step_on_them(clinic, monkeypatch):
+    patients = Patients(clinic[0], clinic[1].to_numpy(float))
+    before, real = keys.digest(patients, {}), keys.code_digest
+    assert any("def partition" in code for code in keys.reachable(Patients.__module__, "Patients")[0])
+    monkeypatch.setattr(keys, "code_digest", lambda kind: "edited" if kind is Patients else real(kind))
+    assert keys.digest(patients, {}) != before
+
+
+@given(st.integers(20, 3000), st.integers(1, 4), st.integers(0, 99))
+def test_grouped_folds_keep_groups_whole_and_share_out_rows_and_events(count, visits, seed):
+    groups = np.arange(count).repeat(visits)
+    y = (groups < max(10, count // 20)).astype(int)
+    tests = [test for _, test in partition(y, 5, seed, groups)]
+    assert sorted(np.concatenate(tests)) == list(range(len(y))) and sum(len(set(groups[t])) for t in tests) == count
+    assert all(0.15 <= len(test) / len(y) <= 0.25 and 0.1 <= y[test].sum() / y.sum() <= 0.3 for test in tests)
 
 
 def test_a_library_upgrade_changes_the_key(monkeypatch, request):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BASELINE', 'MOVED', 'REGULARISED', 'WeightedXGBoost', 'ColumnFilter', 'CoxClassifier', 'with_xgboost', 'controls']
 
-# %% ../../nbs/beyond/controls.ipynb #1f3fbdd5
+# %% ../../nbs/beyond/controls.ipynb #7db39aa4
 from typing import Any, Self
 
 import numpy as np
@@ -19,10 +19,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.utils.class_weight import compute_sample_weight
 from xgboost import XGBClassifier
 
-from .blocks import find_blocks, linked, rank_scores
+from .blocks import find_blocks, linked
 from .cox import CoxRegression, cox_loss, fit_cox, signed_time
 from ..data.codec import Table
-from ..data.features import CodeEncoder, DenseEncoder
+from ..data.features import CodeEncoder, DenseEncoder, rank_scores
 from ..riga.baselines import ClassicSampler
 from ..riga.classify import default_xgboost
 from ..study.splits import partition
@@ -50,27 +50,21 @@ class ColumnFilter(TransformerMixin, BaseEstimator):
     def transform(self, X: np.ndarray) -> np.ndarray:
         return X[:, self.kept_]
 
-# %% ../../nbs/beyond/controls.ipynb #34b78265
+# %% ../../nbs/beyond/controls.ipynb #507251ca
 class CoxClassifier(BaseEstimator):
     "Cause-specific Cox regression, with its penalty chosen by cross-validation. Its score ranks, and is no risk."
 
     def fit(self, X: Table, y: Any, follow_up: pd.DataFrame, horizon: float) -> Self:
         self.encoder_ = DenseEncoder().fit(X)
-        features, time, event = (
-            self.encoder_.transform(X),
-            follow_up["time"].to_numpy(),
-            follow_up["event"].to_numpy() == 1,
-        )
+        features = self.encoder_.transform(X)
+        time, event = follow_up["time"].to_numpy(), follow_up["event"].to_numpy() == 1
 
         def held_out_loss(penalty: float) -> float:
-            return sum(
-                cox_loss(
-                    features[test] @ fit_cox(features[train], time[train], event[train], penalty),
-                    np.unique(time[test], return_inverse=True)[1],
-                    event[test],
-                )[0]
-                for train, test in partition(event, 3, 0)
-            )
+            total = 0.0
+            for train, test in partition(event, 3, 0):
+                margin = features[test] @ fit_cox(features[train], time[train], event[train], penalty)
+                total += cox_loss(margin, np.unique(time[test], return_inverse=True)[1], event[test])[0]
+            return total
 
         self.line_ = CoxRegression(min((1, 10, 100, 1000), key=held_out_loss)).fit(features, signed_time(time, event))
         return self

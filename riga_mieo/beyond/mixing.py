@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['is_wide', 'swap_cells', 'resample_blocks', 'from_riga']
 
-# %% ../../nbs/beyond/mixing.ipynb #4a38a2c1
+# %% ../../nbs/beyond/mixing.ipynb #629da297
 import numpy as np
 import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
-from .blocks import rank_scores
 from ..data.codec import Table, TableCodec
+from ..data.features import rank_scores
 from ..riga.augment import RIGASampler
 
 # %% ../../nbs/beyond/mixing.ipynb #b39a0201

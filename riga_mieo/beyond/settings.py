@@ -13,7 +13,7 @@ from ..data.parsers import NETWORKS
 from ..study.parameters import require_among, require_at_least
 from ..training import pick_device
 
-# %% ../../nbs/beyond/settings.ipynb #9222d136
+# %% ../../nbs/beyond/settings.ipynb #12ca900f
 PAPER_TABLES = ["madelon", "darwin-full", "darwin", "mi"]
 CLINICAL_TABLES = ["natality", "nhanes", "flchain", "breast-cancer", *COMPLICATIONS]
 DEVELOPED_ON = [*PAPER_TABLES, "nhanes", "mi-fibr_preds", "mi-otek_lanc", "mi-zsn", "mi-jelud_tah", "simulated-cardiac"]
@@ -27,9 +27,8 @@ class Settings:
     sampler_tables: list[str] = field(default_factory=lambda: [*PAPER_TABLES, *CLINICAL_TABLES])
     sampler_folds: int = 5
     sampler_repeats: int = 5
-    calibrated_tables: list[str] = field(
-        default_factory=lambda: ["mi", "mi-a_v_blok"]
-    )  # calibrating costs two more repeats
+    # A common complication and a rare one. Calibrating costs two more repeats.
+    calibrated_tables: list[str] = field(default_factory=lambda: ["mi-zsn", "mi-a_v_blok"])
     risk_cohorts: list[str] = field(default_factory=lambda: ["nhanes", "flchain"])
     risk_splits: int = 10
     sampler_ablation: list[str] = field(
@@ -39,9 +38,8 @@ class Settings:
         default_factory=lambda: ["nhanes", "flchain", "mi-a_v_blok", "mi-rec_im", "darwin-full"]
     )
     together_repeats: int = 2
-    checked_tables: list[str] = field(
-        default_factory=lambda: ["madelon", "mi", "darwin-full"]
-    )  # for the tests that RIGA's paper skips
+    # For the tests that RIGA's paper skips.
+    checked_tables: list[str] = field(default_factory=lambda: ["madelon", "mi", "darwin-full"])
     known_networks: list[str] = field(default_factory=lambda: ["child", "alarm", "hepar2"])
     simulated_cohorts: int = 400
     cohort_rows: int | None = None  # use a random part of each of `risk_cohorts`
@@ -58,7 +56,7 @@ class Settings:
         require_among(self, "risk_cohorts", ["nhanes", "flchain", "simulated-cardiac"])
         pick_device(self.device)
 
-
+# %% ../../nbs/beyond/settings.ipynb #57be7c01
 PRESETS = {
     "paper": Settings(),
     "demo": Settings(

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['SAMPLERS', 'readable', 'stacked', 'sampler_summary', 'mean_gains', 'ablation']
 
-# %% ../../nbs/beyond/tables.ipynb #13392f7a
+# %% ../../nbs/beyond/tables.ipynb #5538c652
 import pandas as pd
 
-from .compare import Comparison
-from .contests import WHOLE
+from .contest import Comparison
 from .controls import BASELINE, MOVED
+from .plan import WHOLE
 from .settings import DEVELOPED_ON
 from ..data.cohorts import load_dataset
 from ..study.intervals import with_interval
@@ -38,7 +38,7 @@ def stacked(comparisons: dict[str, Comparison], part: str = "verdicts") -> pd.Da
     ]
     return pd.concat(tables).set_index(["dataset", "kept_back"]).reset_index()
 
-# %% ../../nbs/beyond/tables.ipynb #cebc0733
+# %% ../../nbs/beyond/tables.ipynb #1567ac4a
 SAMPLERS = ["GuidedSampler", "SMOTE", "ADASYN"]
 
 
@@ -68,7 +68,7 @@ def mean_gains(verdicts: pd.DataFrame) -> pd.DataFrame:
     }
     return pd.DataFrame(table).sort_values("mean gain", ascending=False).reset_index()
 
-
+# %% ../../nbs/beyond/tables.ipynb #e32f76db
 def ablation(verdicts: pd.DataFrame) -> pd.DataFrame:
     "Changes down the side and tables across the top: the paired change in AUC, and its mean."
     changed = verdicts[verdicts["against"] == WHOLE]

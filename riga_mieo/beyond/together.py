@@ -24,7 +24,7 @@ from ..study.measures import Ranking
 from ..study.runner import Runner, Step
 from ..study.splits import partition
 
-# %% ../../nbs/beyond/together.ipynb #c20ec453
+# %% ../../nbs/beyond/together.ipynb #ffaeb2ae
 class Imputer(MIEO):
     "MIEO as a step that fills gaps."
 
@@ -47,7 +47,7 @@ def _models(seed: int, device: str) -> dict[str, Any]:
         "RiskClassifier, everyone": RiskClassifier(device=device, random_state=seed),
     }
 
-
+# %% ../../nbs/beyond/together.ipynb #d656230a
 def together(repeats: int, seed: int, device: str, runner: Runner) -> pd.DataFrame:
     "AUC by the patients scored, and the gain over RIGA as published (with its VQ-VAE)."
     full, columns = load_dataset("mi-full"), load_dataset("mi").X.columns

@@ -86,7 +86,7 @@ def find_groups(sheet: Sheet, X: pd.DataFrame, people: list[str]) -> tuple[np.nd
         notes.append(f"{repeated} rows repeat another's features, and are kept in its fold.")
     return tie_rows([*keys, copies]), notes
 
-# %% ../../nbs/data/own.ipynb #d944d710
+# %% ../../nbs/data/own.ipynb #ba99b9bd
 MIN_EVENTS = 10
 
 
@@ -110,13 +110,29 @@ class OwnCohort:
     features: Features
     notes: list[str]
 
-
+# %% ../../nbs/data/own.ipynb #ced1980e
 def _restates(values: pd.Series, ended: pd.Series) -> bool:
     "Whether a two-valued column is just the yes or no of how follow-up ended."
     pairs = pd.DataFrame({"value": values, "ended": ended}).drop_duplicates()
     return len(pairs) == 2 and bool((pairs.nunique(dropna=False) == 2).all())
 
 
+def _refuse_leaks(features: Features, y: pd.Series, follow_up: pd.DataFrame | None, kept: set[str]) -> None:
+    labelled, leaks = y.notna(), {}
+    for name in (name for name in features.X.columns if name not in kept):
+        values = features.X[name]
+        if follow_up is not None and _restates(values, follow_up["event"] > 0):
+            features.leave_out(name, "it says whether follow-up ended in an event")
+        elif how := giveaway(values[labelled], (y[labelled] == 1).to_numpy()):
+            leaks[name] = how
+    if leaks:
+        name, *others = leaks
+        raise InputError(
+            f"Column {name!r} gives the outcome away: {leaks[name]}{f' (so do {others})' * bool(others)}. "
+            "Give it to --drop, or to --keep if it is really known beforehand."
+        )
+
+# %% ../../nbs/data/own.ipynb #fe63d727
 def load_own(options: FileOptions) -> OwnCohort:
     if options.target is None:
         raise InputError("Name the outcome's column with the parameter 'target'.")
@@ -130,19 +146,7 @@ def load_own(options: FileOptions) -> OwnCohort:
     if options.by:
         sheet.read(sheet.find(options.by))
 
-    kept, labelled, leaks = {sheet.find(name) for name in options.keep}, y.notna(), {}
-    for name in (name for name in features.X.columns if name not in kept):
-        values = features.X[name]
-        if follow_up is not None and _restates(values, follow_up["event"] > 0):
-            features.leave_out(name, "it says whether follow-up ended in an event")
-        elif how := giveaway(values[labelled], (y[labelled] == 1).to_numpy()):
-            leaks[name] = how
-    if leaks:
-        name, *others = leaks
-        raise InputError(
-            f"Column {name!r} gives the outcome away: {leaks[name]}{f' (so do {others})' * bool(others)}. "
-            "Give it to --drop, or to --keep if it is really known beforehand."
-        )
+    _refuse_leaks(features, y, follow_up, {sheet.find(name) for name in options.keep})
     if features.X.empty:
         raise InputError(f"{sheet.path.name} has no column left that could be a feature.")
 

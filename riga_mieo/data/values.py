@@ -90,7 +90,7 @@ def _dates(text: pd.Series) -> pd.Series | None:
     read = dates[0].where(parts[0].notna(), dates[1]).dt.tz_localize(None)
     return None if read.isna().any() else read
 
-# %% ../../nbs/data/values.ipynb #6cd00537
+# %% ../../nbs/data/values.ipynb #46f270e1
 @dataclass
 class Reading:
     "A column's `kind` (number, yes/no, date or text), its values, and what the user should be told about them."
@@ -121,7 +121,7 @@ def _quantities(
     notes = [f"{counts[limit].sum()} cells are limits; {text.iloc[first]} is read as {numbers[first]:g}"]
     return Reading("number", pd.Series(numbers), notes if limit.any() else [])
 
-
+# %% ../../nbs/data/values.ipynb #84ee01d8
 def _levels(text: pd.Series, counts: np.ndarray) -> pd.Series:
     "Each spelling as the commonest spelling of its level."
     spellings = pd.Series(counts, index=text.tolist()).groupby(level=0).sum().sort_values(kind="stable").index

@@ -22,7 +22,7 @@ from .autoencoder import MIEO
 from ..study.splits import split_off
 from ..training import in_blocks, pick_device, seeded, train
 
-# %% ../../nbs/mieo/2_classify.ipynb #fae294ef
+# %% ../../nbs/mieo/2_classify.ipynb #895fcc61
 class Dropout(nn.Dropout):
     "On a CPU, comparing uniform numbers is several times as quick as the Bernoulli draw that torch makes."
 
@@ -44,7 +44,7 @@ class ANN(nn.Module):
         loss = F.binary_cross_entropy_with_logits(self.logit(features), labels, pos_weight=self.positive_weight)
         return {"cross-entropy": loss}
 
-
+# %% ../../nbs/mieo/2_classify.ipynb #ab330344
 class BinaryClassifier(ClassifierMixin):
     "What our two-class estimators share."
 

@@ -17,9 +17,17 @@ from .outliers import OutliersToGaps
 from ..study.store import Result
 from ..training import pick_device, seeded
 
-# %% ../../nbs/mieo/example.ipynb #ee134ed4
-def trace_row(model: MIEO, X: pd.DataFrame, seed: int, each: int = 9) -> Result:
-    "Hold out the first row that has a gap, if any has. Trace `each` binary and `each` continuous column of it."
+# %% ../../nbs/mieo/example.ipynb #bdf38390
+def _telling(row: pd.DataFrame, each: int = 9) -> pd.DataFrame:
+    "At most `each` columns of each kind, of which at most two are gaps."
+    gaps = row["target"].isna()
+    row = row[~gaps | (gaps.groupby(row["kind"]).cumsum() <= 2)]
+    order = (-row["target"].abs().clip(upper=0.5)).sort_values(na_position="first", kind="stable").index
+    return row.loc[order].groupby("kind").head(each).sort_index().sort_values("kind", kind="stable", ignore_index=True)
+
+# %% ../../nbs/mieo/example.ipynb #e78e4f48
+def trace_row(model: MIEO, X: pd.DataFrame, seed: int) -> Result:
+    "Hold out the first row that has a gap, if any has. Trace it through a model of the other rows."
     position = int(X.isna().any(axis=1).argmax())
     X = OutliersToGaps().fit(X.drop(index=X.index[position])).transform(X)
     model = clone(model).fit(X.drop(index=X.index[position]))
@@ -43,8 +51,4 @@ def trace_row(model: MIEO, X: pd.DataFrame, seed: int, each: int = 9) -> Result:
             "loss": np.where(seen, loss, np.nan),
         }
     )[encoder.kinds_ != "categorical"]
-    few_gaps = row[row["target"].notna() | (row["target"].isna().groupby(row["kind"]).cumsum() <= 2)]
-    kept = few_gaps.sort_values(
-        "target", na_position="first", key=lambda cells: -cells.abs().clip(upper=0.5), kind="stable"
-    )
-    return {"row": kept.groupby("kind").head(each).sort_index().sort_values("kind", kind="stable", ignore_index=True)}
+    return {"row": _telling(row)}

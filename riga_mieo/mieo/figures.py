@@ -17,7 +17,7 @@ from sklearn.decomposition import PCA
 
 from ..study.style import COLOURS, GREY, arrow, box, panels, styled
 
-# %% ../../nbs/mieo/figures.ipynb #3d45e058
+# %% ../../nbs/mieo/figures.ipynb #78e9511d
 @styled
 def models() -> Figure:
     "Our drawing of the paper's Figure 1."
@@ -44,7 +44,7 @@ def models() -> Figure:
     axes.set_axis_off()
     return figure
 
-
+# %% ../../nbs/mieo/figures.ipynb #065af31d
 @styled
 def row_loss(row: pd.DataFrame, title: str) -> Figure:
     "The paper's Figure 2: for some of one row's columns, what went in, what came out and what it cost."
@@ -88,7 +88,7 @@ def losses(history: dict[str, list[float]], title: str) -> Figure:
     axes.legend()
     return figure
 
-# %% ../../nbs/mieo/figures.ipynb #537905c6
+# %% ../../nbs/mieo/figures.ipynb #d1c5af21
 @styled
 def latent_spaces(tables: dict[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
     "For each table's (embedding, labels), where each class lies on the first two principal components."
@@ -106,7 +106,7 @@ def latent_spaces(tables: dict[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
     )
     return figure
 
-
+# %% ../../nbs/mieo/figures.ipynb #b5ee2140
 @styled
 def criteria(trials: pd.DataFrame) -> Figure:
     "Reconstruction against downstream accuracy for every encoder tried."
@@ -121,7 +121,7 @@ def criteria(trials: pd.DataFrame) -> Figure:
     figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
-
+# %% ../../nbs/mieo/figures.ipynb #2a89a907
 @styled
 def filled_against_truth(truth: pd.DataFrame, filled: pd.DataFrame, hidden: np.ndarray, title: str) -> Figure:
     "The density of imputed against true values, over the hidden cells of the measured columns."

@@ -51,7 +51,7 @@ def contenders(task: Task, settings: Settings, downstream: bool = False) -> dict
     }
     return on_embedding | {name: [(head, encoder) for head in heads[name]] for name, encoder in raw.items()}
 
-# %% ../../nbs/mieo/studies.ipynb #880d0c44
+# %% ../../nbs/mieo/studies.ipynb #2f28576d
 ABLATIONS: dict[str, dict[str, Any]] = {
     "as published": {},
     "no mask input": {"gaps": "zero"},
@@ -84,7 +84,7 @@ def entered(
         for number, (head, encoder) in enumerate(candidates)
     }
 
-
+# %% ../../nbs/mieo/studies.ipynb #4ac129c6
 def _unlabelled_curve(task: Task, settings: Settings) -> Iterator[dict[Label, Step]]:
     own = len(task.pretraining) - len(task.split.train)
     available = own + (0 if task.cohort.others is None else len(task.cohort.others))

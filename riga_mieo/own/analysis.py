@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LARGE', 'methods', 'Analysis', 'analyse']
 
-# %% ../../nbs/own/analysis.ipynb #e6793575
+# %% ../../nbs/own/analysis.ipynb #fe459e64
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,8 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.pipeline import make_pipeline
 
-from ..beyond.compare import Comparison, Contest, as_models
+from ..beyond.compare import as_models
+from ..beyond.contest import Comparison, Contest, comparison_of
 from ..beyond.fitting import Patients, fit_on
 from ..beyond.guided import GuidedSampler
 from ..beyond.risk import RiskClassifier
@@ -49,7 +50,7 @@ def methods(rows: int, generators: Sequence[str], epochs: int, seed: int, device
         "RiskClassifier": RiskClassifier(**common),
     }
 
-# %% ../../nbs/own/analysis.ipynb #004d08dd
+# %% ../../nbs/own/analysis.ipynb #eba54a24
 @dataclass(frozen=True)
 class Analysis:
     "`auc` is the winner's `mean`, `low` and `high`, after allowing for its having been picked."
@@ -67,20 +68,20 @@ def _percentiles(scores: np.ndarray, contest: Contest) -> np.ndarray:
             ranked[repeat, test] = (rankdata(scores[repeat, test]) - 0.5) / len(test)
     return ranked
 
-
+# %% ../../nbs/own/analysis.ipynb #1d8bcd74
 def analyse(own: OwnCohort, tried: dict[str, Any], folds: int, repeats: int, seed: int, runner: Runner) -> Analysis:
     "Calibrating costs two more fits in each fold, which the slowest methods get only if they win."
     patients = Patients.of(own.cohort)
     models = as_models(tried, seed, patients.follow_up is not None)
     quick = [name for name in models if not name.startswith(("RIGA", "MIEO"))]
     contest = Contest([patients] * repeats, models, folds, seed, {"MIEO+ANN": "ANN"}, with_risks=quick)
-    comparison = contest.comparison(runner.run(contest.steps(), "comparing methods"))
+    comparison = comparison_of(contest, runner.run(contest.steps(), "comparing methods"))
     if not comparison.predictions:
         raise InputError(f"No method could be fitted: {comparison.verdicts['note'][0]}")
     best = comparison.verdicts.set_index("method").loc[list(comparison.predictions), "auc"].idxmax()
     if best not in quick:
         contest = replace(contest, with_risks=[*quick, best])
-        comparison = contest.comparison(runner.run(contest.steps(), f"calibrating {best}"))
+        comparison = comparison_of(contest, runner.run(contest.steps(), f"calibrating {best}"))
 
     outcome, weights = comparison.outcome, comparison.weights
     ranked = [_percentiles(scores, contest) for scores in comparison.predictions.values()]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['predict', 'evaluate']
 
-# %% ../../nbs/own/applying.ipynb #84886322
+# %% ../../nbs/own/applying.ipynb #c809ee12
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ import pandas as pd
 from ..calibration import outcome_and_weights
 from ..data.cohorts import OWN, Cohort
 from ..data.formats import TEXT
-from ..data.outcome import read_outcome
+from ..data.outcome import Outcome, read_outcome
 from ..data.own import FileOptions, find_groups, require_events
 from ..data.reading import Sheet
 from ..data.roles import repeated_identifiers
@@ -46,7 +46,24 @@ def predict(folder: Path | str, options: FileOptions, out: Path | str) -> list[s
         f"Wrote {out}: {len(risk)} rows, of which {called.sum()} are predicted to have {model.outcome} ({rule}).",
     ]
 
-# %% ../../nbs/own/applying.ipynb #d43de9e1
+# %% ../../nbs/own/applying.ipynb #30e47d8c
+def _outcome(model: Model, options: FileOptions) -> Outcome:
+    "The model's outcome, under the names that this file has for it."
+    changed = {name: getattr(options, name) for name in ("target", "positive", "time") if getattr(options, name)}
+    if options.positive:
+        changed["negative"] = f"not {options.positive}"
+    return replace(model.outcome, **changed)
+
+
+def _finding(outcome: np.ndarray, meant: Outcome, auc: str, measures: dict[str, float]) -> str:
+    return (
+        f"In {len(outcome)} rows, {outcome.sum()} of them with {meant}, the model's AUC is {auc}. "
+        f"It predicts a mean risk of {measures['mean_risk']:.1%}, and {measures['observed_risk']:.1%} was observed. "
+        f"At its saved threshold it finds {measures['sensitivity']:.0%} of the events, "
+        f"and clears {measures['specificity']:.0%} of the other patients."
+    )
+
+# %% ../../nbs/own/applying.ipynb #0b853abd
 def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[str]:
     "Write a report on how the model does in another labelled cohort."
     from riga_mieo.study.report import Report
@@ -54,11 +71,7 @@ def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[
     from riga_mieo.study.store import MemoryStore
 
     model = Model.load(folder)
-    sheet = _open(model, options)
-    changed = {name: getattr(options, name) for name in ("target", "positive", "time") if getattr(options, name)}
-    meant = replace(model.outcome, **changed)
-    if options.positive:
-        meant = replace(meant, negative=f"not {options.positive}")
+    sheet, meant = _open(model, options), _outcome(model, options)
     (X, notes), (y, follow_up) = model.features(sheet), read_outcome(sheet, meant)
     by = sheet.read(sheet.find(options.by)).values if options.by else None
     people = [sheet.find(options.group)] if options.group else repeated_identifiers(sheet, options.keep)
@@ -66,31 +79,20 @@ def evaluate(folder: Path | str, options: FileOptions, out: Path | str) -> list[
     require_events(y, groups, meant)
 
     risk, (outcome, weights) = model.risk(X), outcome_and_weights(y.to_numpy(), follow_up, meant.horizon)
-    measures = risk_measures(risk, risk >= model.calibration.threshold, outcome, weights)
-    ranking, auc = Ranking(risk, outcome), auc_interval(risk, outcome, weights, groups)
+    ranking, called = Ranking(risk, outcome), risk >= model.calibration.threshold
+    measures = {"auc": ranking.auc(weights), **risk_measures(risk, called, outcome, weights)}
     measures["average_precision"] = ranking.average_precision(weights)
-    finding = (
-        f"In {len(X)} rows, {outcome.sum()} of them with {meant}, the model's AUC is {auc}. "
-        f"It predicts a mean risk of {measures['mean_risk']:.1%}, and {measures['observed_risk']:.1%} was observed. "
-        f"At its saved threshold it finds {measures['sensitivity']:.0%} of the events, "
-        f"and clears {measures['specificity']:.0%} of the other patients."
-    )
+    finding = _finding(outcome, meant, auc_interval(risk, outcome, weights, groups), measures)
+
     report = Report(out, "evaluation", "Validation of a saved model", MemoryStore(), echo=False)
     caution = "These figures are honest only if none of these patients was in the model's training file."
     for text in (finding, f"The model is: {model.method}. {caution}", *notes):
         report.say(text)
-    table = pd.DataFrame([{"auc": ranking.auc(weights)} | measures])
-    report.table("scores", table, "One line of measures.", show=False)
-    report.table(
-        "measures",
-        table.T.set_axis(["value"], axis=1).reset_index(names="measure"),
-        "A calibrated model has slope 1 and intercept 0.",
-    )
-    report.figure(
-        "curves",
-        risk_curves(pd.DataFrame({model.method: risk}), outcome, weights, "The new cohort"),
-        "Discrimination, calibration and net benefit.",
-    )
+    report.table("scores", pd.DataFrame([measures]), "One line of measures.", show=False)
+    listed = pd.DataFrame(list(measures.items()), columns=["measure", "value"])
+    report.table("measures", listed, "A calibrated model has slope 1 and intercept 0.")
+    curves = risk_curves(pd.DataFrame({model.method: risk}), outcome, weights, "The new cohort")
+    report.figure("curves", curves, "Discrimination, calibration and net benefit.")
     if by is not None:
         report.table("subgroups", subgroups(by, risk, outcome, weights, groups), f"Performance by {options.by}.")
     report.finish(options.public(), [], [Cohort(X, y, "own", name=OWN)])

@@ -14,7 +14,7 @@ import pandas as pd
 from ..data.own import OwnCohort
 from ..study.measures import Ranking, resamples
 
-# %% ../../nbs/own/describing.ipynb #fb093c62
+# %% ../../nbs/own/describing.ipynb #484a2be0
 FEW = 5
 
 
@@ -30,7 +30,7 @@ def columns(own: OwnCohort) -> pd.DataFrame:
     table.insert(3, "missing", X.isna().mean())
     return table.reset_index(names="column")
 
-
+# %% ../../nbs/own/describing.ipynb #a55646ed
 def _classes(y: pd.Series) -> dict[str, pd.Series]:
     parts = {"positive": y == 1, "negative": y == 0, "unlabelled": y.isna()}
     return {f"{name} (n = {rows.sum()})": rows for name, rows in parts.items() if rows.sum() >= FEW}

@@ -24,7 +24,7 @@ from ..data.features import CodeEncoder, DenseEncoder
 from ..mieo.classify import ANNClassifier, MIEOClassifier
 from .members import Member
 
-# %% ../../nbs/own/export.ipynb #5b1874ac
+# %% ../../nbs/own/export.ipynb #67985971
 Affine = tuple[np.ndarray, np.ndarray]
 
 
@@ -55,7 +55,7 @@ def _as_layers(parts: list[nn.Module | Affine]) -> Member:
     }
     return Member("layers", safetensors.save(arrays))
 
-
+# %% ../../nbs/own/export.ipynb #6615e515
 def _as_forest(forest: ExtraTreesClassifier) -> Member:
     trees = [estimator.tree_ for estimator in forest.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])

@@ -5,13 +5,18 @@
 # %% auto #0
 __all__ = ['finding', 'methods_paragraph']
 
-# %% ../../nbs/own/wording.ipynb #5f169f08
+# %% ../../nbs/own/wording.ipynb #c87c9a82
 from importlib import metadata
 
+from ..beyond.controls import BASELINE
 from ..data.own import OwnCohort
 from .analysis import Analysis
 
-# %% ../../nbs/own/wording.ipynb #8e9ecee3
+# %% ../../nbs/own/wording.ipynb #378746e5
+def _named(method: str) -> str:
+    return "plain XGBoost" if method == BASELINE else method
+
+
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, ["; ".join(names[:-1]), *names[-1:]]))
 
@@ -21,7 +26,7 @@ def finding(own: OwnCohort, analysis: Analysis, tried: list[str]) -> list[str]:
     table, auc = analysis.comparison.verdicts.set_index("method"), analysis.auc
     new = table.loc[[name for name in tried if name not in ("SMOTE", "ANN")]]
     helped = [
-        f"{name} (AUC {line['gain']:+.3f} over {line['against'].replace('none', 'plain XGBoost')})"
+        f"{name} (AUC {line['gain']:+.3f} over {_named(line['against'])})"
         for name, line in new[new["verdict"] == "helps"].iterrows()
     ]
     first = (
@@ -34,10 +39,10 @@ def finding(own: OwnCohort, analysis: Analysis, tried: list[str]) -> list[str]:
     control = table.drop(tried)["auc"].idxmax()
     first += (
         f" The best of them is {new['auc'].idxmax()}, with an AUC of {new['auc'].max():.3f}; the best of the simple "
-        f"controls is {control.replace('none', 'plain XGBoost')}, with {table.loc[control, 'auc']:.3f}."
+        f"controls is {_named(control)}, with {table.loc[control, 'auc']:.3f}."
     )
     second = (
-        f"The saved model is {analysis.model.method.replace('none', 'plain XGBoost')}. For {own.outcome} in similar "
+        f"The saved model is {_named(analysis.model.method)}. For {own.outcome} in similar "
         f"patients, expect an AUC of {auc['mean']:.3f} (95% interval {auc['low']:.3f} to {auc['high']:.3f}), which "
         f"allows for its having been picked as the best. It calls a patient positive from a risk of "
         f"{analysis.model.calibration.threshold:.1%}."
@@ -48,7 +53,7 @@ def finding(own: OwnCohort, analysis: Analysis, tried: list[str]) -> list[str]:
         second += f" With only {events} patients in the smaller class, a real difference is easily missed."
     return [first, second]
 
-# %% ../../nbs/own/wording.ipynb #4226f664
+# %% ../../nbs/own/wording.ipynb #2b3f00cd
 def methods_paragraph(own: OwnCohort, analysis: Analysis) -> str:
     cohort, contest = own.cohort, analysis.contest
     sentences = [
@@ -65,7 +70,7 @@ def methods_paragraph(own: OwnCohort, analysis: Analysis) -> str:
         f"repeat{'s' * (len(contest.repeats) > 1)}), with all preprocessing and resampling fitted on the training folds"
         f"{', and related records kept in one fold' * (cohort.groups is not None)}.",
         "Differences in AUC were tested with the Nadeau-Bengio corrected t-test and Holm's adjustment.",
-        f"The method with the highest AUC ({analysis.model.method.replace('none', 'XGBoost')}) was refitted on all "
+        f"The method with the highest AUC ({_named(analysis.model.method)}) was refitted on all "
         "records, and recalibrated by logistic regression on its out-of-fold scores; its threshold maximised balanced "
         "accuracy on them.",
         f"After bootstrap correction for that selection, the AUC was {analysis.auc['mean']:.3f} (95% interval "

@@ -26,7 +26,7 @@ def family_bic(states: np.ndarray, sizes: np.ndarray, child: int, parents: Seque
     fit = xlogy(counts, counts).sum() - xlogy(totals, totals).sum()
     return float(fit - np.log(len(states)) / 2 * len(counts) * (sizes[child] - 1))
 
-# %% ../../nbs/riga/bic.ipynb #370d4572
+# %% ../../nbs/riga/bic.ipynb #7d5c5ecc
 @njit(cache=True)
 def one_hot(states: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     "A byte for each state of each column, for (rows, columns) states, packed eight to a word."
@@ -51,7 +51,51 @@ def _add_rows(hot: np.ndarray, rows: np.ndarray, small: np.ndarray, counts: np.n
         for state in range(len(counts)):
             counts[state] += as_bytes[state]
 
+# %% ../../nbs/riga/bic.ipynb #00207b39
+@njit(cache=True)
+def _sort_by_cell(columns: np.ndarray, sizes: np.ndarray, child: int, parents: np.ndarray) -> tuple[np.ndarray, ...]:
+    "Each cell's count, and a counting sort of the rows: cell c holds `order[starts[c] : starts[c + 1]]`."
+    rows = columns.shape[1]
+    cells, joint = np.zeros(rows, np.uint32), 1  # unsigned, so that numba need not check indices for a sign
+    for position in range(len(parents) + 1):
+        node = parents[position] if position < len(parents) else child
+        size, column = np.uint32(sizes[node]), columns[node]
+        joint *= sizes[node]
+        for row in range(rows):
+            cells[row] = cells[row] * size + column[row]
+    counts, starts, order = np.zeros(joint, np.int64), np.zeros(joint + 1, np.uint32), np.empty(rows, np.uint32)
+    for row in range(rows):
+        counts[cells[row]] += 1
+    for cell in range(joint - 1):
+        starts[cell + 2] = starts[cell + 1] + counts[cell]
+    free = starts[1:]
+    for row in range(rows):
+        own = cells[row]
+        place = free[own]
+        order[place], free[own] = row, place + 1
+    return counts, order, starts
 
+# %% ../../nbs/riga/bic.ipynb #e308bdb6
+@njit(cache=True)
+def _fit_by_state(
+    hot: np.ndarray, order: np.ndarray, starts: np.ndarray, nlogn: np.ndarray, states: int, width: int
+) -> np.ndarray:
+    "For each state of each node, the log-likelihood of the rows that have it. The child has `width` states."
+    fits, small = np.zeros(states), np.empty(hot.shape[1], np.uint64)
+    split, totals = np.empty(states, np.uint32), np.zeros(states, np.uint32)
+    for cell in range(len(starts) - 1):
+        if starts[cell + 1] > starts[cell]:
+            _add_rows(hot, order[starts[cell] : starts[cell + 1]], small, split)
+            for state in range(states):
+                fits[state] += nlogn[split[state]]
+                totals[state] += split[state]
+        if cell % width == width - 1 and starts[cell + 1] > starts[cell + 1 - width]:  # a parent state is complete
+            for state in range(states):
+                fits[state] -= nlogn[totals[state]]
+                totals[state] = 0
+    return fits
+
+# %% ../../nbs/riga/bic.ipynb #e2bbb679
 @njit(cache=True)
 def _fit(counts: np.ndarray, nlogn: np.ndarray, size: int, inner: int, width: int) -> float:
     "The log-likelihood of flat counts, shaped (outer, size, inner, width), after summing over their second axis."
@@ -68,7 +112,7 @@ def _fit(counts: np.ndarray, nlogn: np.ndarray, size: int, inner: int, width: in
             fit -= nlogn[total]
     return fit
 
-# %% ../../nbs/riga/bic.ipynb #dda5832d
+# %% ../../nbs/riga/bic.ipynb #8019fd9d
 MAX_CELLS = 1 << 20  # in one node's table
 
 
@@ -77,38 +121,9 @@ def score_changes(
     columns: np.ndarray, sizes: np.ndarray, hot: np.ndarray, nlogn: np.ndarray, child: int, parents: np.ndarray
 ) -> np.ndarray:
     "For each node, the change in BIC if it joined or left `parents`. `columns` is (nodes, rows)."
-    rows, width = columns.shape[1], sizes[child]
-    cells, joint = np.zeros(rows, np.uint32), 1  # unsigned, so that numba need not check indices for a sign
-    for position in range(len(parents) + 1):
-        node = parents[position] if position < len(parents) else child
-        size, column = np.uint32(sizes[node]), columns[node]
-        joint *= sizes[node]
-        for row in range(rows):
-            cells[row] = cells[row] * size + column[row]
-    counts, starts, order = np.zeros(joint, np.int64), np.zeros(joint + 1, np.uint32), np.empty(rows, np.uint32)
-    for row in range(rows):
-        counts[cells[row]] += 1
-    for cell in range(joint - 1):
-        starts[cell + 2] = starts[cell + 1] + counts[cell]
-    free = starts[1:]
-    for row in range(rows):  # a counting sort, after which cell c holds order[starts[c] : starts[c + 1]]
-        own = cells[row]
-        place = free[own]
-        order[place], free[own] = row, place + 1
-
-    fits, small = np.zeros(sizes.sum()), np.empty(hot.shape[1], np.uint64)
-    split, totals = np.empty(len(fits), np.uint32), np.zeros(len(fits), np.uint32)
-    for cell in range(joint):
-        if counts[cell]:
-            _add_rows(hot, order[starts[cell] : starts[cell + 1]], small, split)
-            for state in range(len(fits)):
-                fits[state] += nlogn[split[state]]
-                totals[state] += split[state]
-        if cell % width == width - 1 and starts[cell + 1] > starts[cell + 1 - width]:
-            for state in range(len(fits)):
-                fits[state] -= nlogn[totals[state]]
-                totals[state] = 0
-
+    counts, order, starts = _sort_by_cell(columns, sizes, child, parents)
+    rows, width, joint = columns.shape[1], sizes[child], len(counts)
+    fits = _fit_by_state(hot, order, starts, nlogn, sizes.sum(), width)
     now, penalty = _fit(counts, nlogn, 1, 1, width), np.log(rows) / 2 * (joint // width) * (width - 1)
     changes, start, inner = np.full(len(sizes), -np.inf), 0, joint // width
     for node, size in enumerate(sizes):

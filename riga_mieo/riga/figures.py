@@ -43,7 +43,7 @@ def training_curves(tables: dict[str, dict[str, dict[str, list[float]]]]) -> Fig
     figure.legend(lines.values(), lines, loc="outside upper center", ncols=len(lines))
     return figure
 
-# %% ../../nbs/riga/figures.ipynb #06368797
+# %% ../../nbs/riga/figures.ipynb #9dbfea6a
 ROLES = {"parent": COLOURS[0], "child": COLOURS[1], "child's other parent": COLOURS[7]}
 
 
@@ -73,7 +73,7 @@ def _draw_blanket(axes: Axes, graph: nx.DiGraph, target: Hashable) -> None:
     counts = f"parents: {len(parents)}, children: {len(children)}, members: {len(ring)}"
     axes.text(0.5, 0, counts, ha="center", va="top", size=8, color=GREY, transform=axes.transAxes)
 
-
+# %% ../../nbs/riga/figures.ipynb #8da069f5
 @styled
 def blankets(networks: dict[str, Sequence[Sequence[Hashable]]], target: Hashable, columns: int = 2) -> Figure:
     "The target's Markov blanket in each network, given by its edges."

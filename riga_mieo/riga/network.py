@@ -21,7 +21,7 @@ from .bic import MAX_CELLS, family_bic, family_counts
 from .discretise import Discretiser
 from .search import Arcs, parent_limit, tabu_search
 
-# %% ../../nbs/riga/4_network.ipynb #5203f7b0
+# %% ../../nbs/riga/4_network.ipynb #79605896
 NamedArcs = Sequence[tuple[Hashable, Hashable]]
 MAX_NODES = 10_000
 
@@ -145,7 +145,7 @@ class NetworkLearner(BaseEstimator):
         network.graph["learner"] = self
         return network
 
-
+# %% ../../nbs/riga/4_network.ipynb #bbdf5776
 def learn_network(table: Table, max_parents: int | None = None, random_state: int | None = 0, **options: Any) -> Any:
     "A fitted pgmpy network over the table's column names. `options` are `NetworkLearner`'s."
     return NetworkLearner(max_parents, random_state=random_state, **options).fit(table).to_pgmpy()

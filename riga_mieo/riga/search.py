@@ -14,7 +14,7 @@ from scipy.special import xlogy
 
 from .bic import one_hot, score_changes
 
-# %% ../../nbs/riga/search.ipynb #040d7878
+# %% ../../nbs/riga/search.ipynb #203e017e
 class _Graph(NamedTuple):
     parents: np.ndarray  # (nodes, limit): the first `degree` of each row
     degree: np.ndarray
@@ -23,7 +23,7 @@ class _Graph(NamedTuple):
     bound: np.ndarray  # no legal addition into a node gains more than this
     free_at: np.ndarray  # [node, node]: the move at which the pair stops being tabu
 
-
+# %% ../../nbs/riga/search.ipynb #a1e3f365
 @njit(cache=True, inline="always")
 def _reaches(below: np.ndarray, top: int, node: int) -> bool:
     return (below[top, node >> 6] >> (node & 63)) & 1 != 0

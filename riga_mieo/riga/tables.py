@@ -6,7 +6,7 @@
 __all__ = ['Results', 'METHOD', 'NAMES', 'PAPER_COLUMN', 'of_kind', 'fold_scores', 'published', 'table1', 'side_by_side', 'gains',
            'findings', 'titled', 'fidelity_table', 'network_table', 'stability_table']
 
-# %% ../../nbs/riga/tables.ipynb #92e3c12e
+# %% ../../nbs/riga/tables.ipynb #34b2a1cc
 from collections.abc import Iterator
 from importlib import resources
 
@@ -14,16 +14,19 @@ import numpy as np
 import pandas as pd
 
 from ..data.cohorts import Cohort
-from .protocol import Label
+from .augment import GENERATORS
+from .protocol import LONG_CTGAN, Label
 from ..study.intervals import paired_gain, summarise, with_interval
 from ..study.measures import Ranking
+from ..study.steps import not_run
 from ..study.store import Result
 
-# %% ../../nbs/riga/tables.ipynb #bf6bd872
+# %% ../../nbs/riga/tables.ipynb #235170aa
 Results = dict[Label, Result]
 METHOD = ["dataset", "classifier", "augmentation"]
 NAMES = {"cnn": "CNN", "xgboost": "XGBoost", "cgan": "cGAN", "vqvae": "VQ-VAE", "vqgan": "VQGAN"}
-NAMES |= {"adasyn": "ADASYN", "smote": "SMOTE", "ctgan": "CTGAN", "random": "random oversampling"}
+NAMES |= {"adasyn": "ADASYN", "smote": "SMOTE", "ctgan": "CTGAN", LONG_CTGAN: "CTGAN, 300 epochs"}
+NAMES |= {"random": "random oversampling"}
 PAPER_COLUMN = {"darwin-full": "darwin", "natality": "numom2b"}  # where our name for a table is not the paper's
 
 
@@ -46,35 +49,26 @@ def fold_scores(results: Results) -> pd.DataFrame:
     scores = pd.DataFrame(rows)[[*METHOD, "repeat", "fold", "auc", "skipped"]]
     return scores.sort_values("classifier", kind="stable", ignore_index=True)
 
-# %% ../../nbs/riga/tables.ipynb #38ef2c5d
+# %% ../../nbs/riga/tables.ipynb #be8842e6
 def published() -> pd.DataFrame:
     "The paper's Table 1."
     with (resources.files("riga_mieo.published") / "riga_table1.csv").open() as file:
         return pd.read_csv(file, dtype={"sd_as_printed": str})
 
 
-def _not_run(reasons: pd.Series) -> str:
-    if not (count := (reasons != "").sum()):
-        return ""
-    return (
-        "not run" if count == len(reasons) else f"not run on {count} of {len(reasons)} folds"
-    ) + f": {reasons.max()}"
-
-
 def table1(scores: pd.DataFrame, cohorts: dict[str, Cohort]) -> pd.DataFrame:
     "Mean and standard deviation over the folds, beside the paper's mean."
-    summary = {"auc_mean": ("auc", "mean"), "auc_sd": ("auc", "std"), "note": ("skipped", _not_run)}
-    table = scores.groupby(METHOD, sort=False).agg(**summary).reset_index()
-    paper = published().set_index(METHOD)["auc"]
-    table.insert(
-        5, "paper_auc", paper.reindex(pd.MultiIndex.from_frame(table[METHOD].replace(PAPER_COLUMN))).to_numpy()
-    )
-    origins = [cohorts[name].origin for name in table["dataset"]]
-    notes = zip(origins, table["note"], strict=True)
+    summary = {"auc_mean": ("auc", "mean"), "auc_sd": ("auc", "std"), "note": ("skipped", not_run)}
+    table = scores.groupby(METHOD, sort=False).agg(**summary, repeats=("repeat", "nunique")).reset_index()
+    in_paper = pd.MultiIndex.from_frame(table[METHOD].replace(PAPER_COLUMN))
+    table.insert(5, "paper_auc", published().set_index(METHOD)["auc"].reindex(in_paper).to_numpy())
+    origins, most = [cohorts[name].origin for name in table["dataset"]], scores["repeat"].nunique()
+    fewer = [f"{count} of {most} repeats" if count < most else "" for count in table.pop("repeats")]
+    notes = zip(origins, fewer, table["note"], strict=True)
     table["note"] = ["; ".join(part for part in parts if part not in ("real", "")) for parts in notes]
     return table
 
-
+# %% ../../nbs/riga/tables.ipynb #7d731235
 def _by_method(table: pd.DataFrame, cells: pd.Series, cohorts: dict[str, Cohort]) -> pd.DataFrame:
     "Methods down the side and data sets across the top, as in the paper."
     method = table["classifier"].replace(NAMES) + (" + " + table["augmentation"].replace(NAMES)).replace(" + none", "")
@@ -86,12 +80,11 @@ def _by_method(table: pd.DataFrame, cells: pd.Series, cohorts: dict[str, Cohort]
 def side_by_side(table: pd.DataFrame, cohorts: dict[str, Cohort]) -> pd.DataFrame:
     "Table 1 in the paper's layout, with its figures in brackets."
     ours = table["auc_mean"].map("{:.3f}".format) + table["auc_sd"].map(" ± {:.3f}".format).replace(" ± nan", "")
-    ours = (ours + np.where(table["note"].str.contains("not run on"), "*", "")).mask(
-        table["auc_mean"].isna(), "not run"
-    )
+    ours += np.where(table["note"].str.contains("not run on|repeats"), "*", "")
+    ours = ours.mask(table["auc_mean"].isna(), "not run")
     return _by_method(table, ours + table["paper_auc"].map(" [{:.3f}]".format).replace(" [nan]", ""), cohorts)
 
-# %% ../../nbs/riga/tables.ipynb #dbb0a3ea
+# %% ../../nbs/riga/tables.ipynb #0b3cfc62
 def gains(scores: pd.DataFrame, table: pd.DataFrame, folds: int) -> pd.DataFrame:
     "Each method's mean paired gain in AUC, its corrected 95% interval, and the gain that the paper reports."
     plain = {"augmentation": "none"}
@@ -102,9 +95,7 @@ def gains(scores: pd.DataFrame, table: pd.DataFrame, folds: int) -> pd.DataFrame
 
 def findings(gain: pd.DataFrame, cohort: Cohort) -> str:
     "What the gains of RIGA's own generators on one table amount to, in words."
-    riga = gain[(gain["dataset"] == cohort.name) & gain["augmentation"].isin(["cgan", "vqvae", "vqgan"])].dropna(
-        subset="mean"
-    )
+    riga = gain[(gain["dataset"] == cohort.name) & gain["augmentation"].isin(GENERATORS) & gain["mean"].notna()]
     if riga.empty:
         return f"{cohort.title}: no RIGA generator was run."
     best = riga.loc[[riga["mean"].idxmax()]]
@@ -120,12 +111,11 @@ def findings(gain: pd.DataFrame, cohort: Cohort) -> str:
     text += f"; {(claimed['high'] < claimed['paper_gain']).sum()} of them lie above our intervals."
     return text if (riga["low"] > 0).any() else f"{text} RIGA's gains do not appear beyond the noise between folds."
 
-# %% ../../nbs/riga/tables.ipynb #601db9e9
+# %% ../../nbs/riga/tables.ipynb #6c8746ed
 def _means(results: Results, kind: str, columns: list[str], cohorts: dict[str, Cohort]) -> pd.DataFrame:
     rows = [where | {name: result.get(name, np.nan) for name in columns} for where, _, result in of_kind(results, kind)]
-    return titled(
-        pd.DataFrame(rows).groupby(["dataset", "augmentation"], sort=False)[columns].mean().reset_index(), cohorts
-    )
+    means = pd.DataFrame(rows).groupby(["dataset", "augmentation"], sort=False)[columns].mean()
+    return titled(means.reset_index(), cohorts)
 
 
 def titled(table: pd.DataFrame, cohorts: dict[str, Cohort]) -> pd.DataFrame:
@@ -136,7 +126,7 @@ def titled(table: pd.DataFrame, cohorts: dict[str, Cohort]) -> pd.DataFrame:
 def fidelity_table(results: Results, cohorts: dict[str, Cohort]) -> pd.DataFrame:
     return _means(results, "fidelity", ["marginals", "correlations", "detection", "copies"], cohorts)
 
-
+# %% ../../nbs/riga/tables.ipynb #f813e446
 def network_table(results: Results, cohorts: dict[str, Cohort], folds: int) -> pd.DataFrame:
     "Means over the folds, and the paired change in held-out log-likelihood from augmenting."
     columns = ["rows", "arcs", "blanket", "bic_own_table", "bic_real_rows", "log_likelihood", "auc"]
@@ -147,9 +137,8 @@ def network_table(results: Results, cohorts: dict[str, Cohort], folds: int) -> p
     paired = paired_gain(fits, "fit", {"augmentation": "none"}, on=["dataset", "repeat", "fold"])
     change = titled(summarise(paired, ["dataset", "augmentation"], "gain", 1 / (folds - 1)), cohorts)
     change = change[["dataset", "augmentation"]].assign(change_in_log_likelihood=with_interval(change, signed=True))
-    return (
-        table.round(dict.fromkeys(columns[:5], 0)).astype(dict.fromkeys(columns[:5], "Int64")).merge(change, how="left")
-    )
+    whole = table[columns[:5]].round().astype("Int64")
+    return table.assign(**whole).merge(change, how="left")
 
 
 def stability_table(results: Results, cohorts: dict[str, Cohort]) -> pd.DataFrame:
@@ -158,14 +147,7 @@ def stability_table(results: Results, cohorts: dict[str, Cohort]) -> pd.DataFram
     parts = []
     for name in dict.fromkeys(where["dataset"] for where, _ in learnt):
         shares = {tuple(where.values()): share for where, share in learnt if where["dataset"] == name}
-        table = (
-            pd.DataFrame(shares, index=cohorts[name].X.columns, dtype=float)
-            .fillna(0)
-            .T.groupby(level=3, sort=False)
-            .mean()
-            .T
-        )
-        parts.append(
-            table.sort_values("none", ascending=False, kind="stable").reset_index(names="column").assign(dataset=name)
-        )
+        by_fold = pd.DataFrame(shares, index=cohorts[name].X.columns, dtype=float).fillna(0).T
+        table = by_fold.groupby(level=-1, sort=False).mean().T.sort_values("none", ascending=False, kind="stable")
+        parts.append(table.reset_index(names="column").assign(dataset=name))
     return titled(pd.concat(parts).set_index("dataset").reset_index(), cohorts)

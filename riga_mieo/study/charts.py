@@ -14,7 +14,7 @@ from sklearn.metrics import roc_curve
 
 from .style import COLOURS, GREY, panels, styled
 
-# %% ../../nbs/study/charts.ipynb #7c1e5ce7
+# %% ../../nbs/study/charts.ipynb #4d3b9f42
 @styled
 def forest(
     summary: pd.DataFrame,
@@ -22,7 +22,6 @@ def forest(
     label: str,
     axis: str,
     mark: str | None = None,
-    zero: bool = True,
     one_scale: bool = False,
 ) -> Figure:
     "`mean`, `low` and `high` for each `label`, in a `panel` for each group. `mark` is a column of published values."
@@ -37,8 +36,7 @@ def forest(
         axes.plot(part["mean"], heights, "o", color=COLOURS[0], markersize=4, label="our mean, with 95% interval")
         if mark and summary[mark].notna().any():
             axes.plot(part[mark], heights, "x", color=COLOURS[3], markersize=5, label="published")
-        if zero:
-            axes.axvline(0, color=GREY, linewidth=0.6)
+        axes.axvline(0, color=GREY, linewidth=0.6)
         axes.set(title=title, xlabel=axis)
         axes.xaxis.set_major_locator(MaxNLocator(4))
     row[0].set_yticks(range(len(labels)), labels)
@@ -46,7 +44,7 @@ def forest(
     figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
-
+# %% ../../nbs/study/charts.ipynb #159d1b41
 @styled
 def roc_curves(truth: np.ndarray, scores: dict[str, np.ndarray], title: str) -> Figure:
     figure, ((axes,),) = panels(1, 1, 3.8, 3.5)
@@ -57,7 +55,7 @@ def roc_curves(truth: np.ndarray, scores: dict[str, np.ndarray], title: str) -> 
     axes.legend()
     return figure
 
-
+# %% ../../nbs/study/charts.ipynb #dfdbc608
 @styled
 def curves(summary: pd.DataFrame, row: str, column: str, x: str, line: str, scale: str = "linear") -> Figure:
     "`mean` against `x`, with its interval if it has one, for each `line`, in a grid of panels."

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t
 
-# %% ../../nbs/study/intervals.ipynb #8983106f
+# %% ../../nbs/study/intervals.ipynb #000c5669
 def corrected_test(mean: pd.Series, variance: pd.Series, count: pd.Series, test_to_train: float) -> pd.DataFrame:
     "Each `mean` with the `low` and `high` ends of its 95% interval, and the two-sided `p` for a true mean of zero."
     count = count.where(count > 1)
@@ -25,7 +25,7 @@ def summarise(scores: pd.DataFrame, by: list[str], value: str, test_to_train: fl
     tested = corrected_test(groups["mean"], groups["var"], groups["count"], test_to_train)
     return tested.drop(columns="p").reset_index()
 
-
+# %% ../../nbs/study/intervals.ipynb #36803f62
 def paired_gain(scores: pd.DataFrame, value: str, baseline: dict[str, str], on: list[str]) -> pd.DataFrame:
     "The scores with a column `gain`: how far each lies above the `baseline` row that matches it `on` some columns."
     chosen = (scores[list(baseline)] == pd.Series(baseline)).all(axis=1)

@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['reachable', 'library_version', 'code_digest', 'digest']
 
-# %% ../../nbs/study/keys.ipynb #76836edc
+# %% ../../nbs/study/keys.ipynb #87c71235
 import ast
 import hashlib
 import inspect
 import sys
+from collections.abc import Hashable
 from functools import cache
 from importlib import metadata
 from importlib.util import resolve_name
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -111,7 +112,7 @@ def code_digest(definition: Any) -> str:
 def _sha(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
-# %% ../../nbs/study/keys.ipynb #d2c0ea82
+# %% ../../nbs/study/keys.ipynb #56acb7bf
 def digest(value: Any, memo: dict[int, tuple[Any, str]]) -> str:
     "A digest of a step's argument. `memo` spares digesting a table twice."
     if value is None or isinstance(value, str | int | float | np.generic):
@@ -133,8 +134,8 @@ def digest(value: Any, memo: dict[int, tuple[Any, str]]) -> str:
         elif isinstance(value, BaseEstimator):
             kind: Any = type(value)
             found = _sha(code_digest(kind), digest(dict(sorted(value.get_params(deep=False).items())), memo))
-        elif inspect.isfunction(value) and value.__qualname__.isidentifier():
-            found = code_digest(value)
+        elif (inspect.isfunction(value) or inspect.isclass(value)) and value.__qualname__.isidentifier():
+            found = code_digest(cast(Hashable, value))
         elif hasattr(value, "ingredients"):
             found = digest(value.ingredients(), memo)
         else:

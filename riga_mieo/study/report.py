@@ -104,7 +104,7 @@ def environment() -> dict[str, Any]:
         "hardware": hardware | {"gpu": gpu},
     }
 
-# %% ../../nbs/study/report.ipynb #30c67e32
+# %% ../../nbs/study/report.ipynb #c030a00f
 _PLACE = {"riga": 0, "mieo": 1, "beyond": 2}  # in the report, whichever finishes first
 
 
@@ -151,14 +151,8 @@ class Report:
         self.outline.append(
             {"kind": "table", "name": name, "text": caption, "cells": cells, "folded": fold and len(text) > 15}
         )
-        shown = (
-            (text[:60] if fold else text)
-            .style.set_uuid(name)
-            .hide(axis="index")
-            .format(escape="html")
-            .format_index(escape="html", axis=1)
-        )
-        return shown.set_caption(html.escape(caption)) if show else None
+        shown = (text[:60] if fold else text).style.set_uuid(name).hide(axis="index").set_caption(html.escape(caption))
+        return shown.format(escape="html").format_index(escape="html", axis=1) if show else None
 
     def figure(self, name: str, figure: Picture, caption: str) -> Any:
         from IPython.display import Image

@@ -58,7 +58,7 @@ class Part:
     def ingredients(self) -> list[Any]:
         return [self.step, self.name]
 
-# %% ../../nbs/study/runner.ipynb #8d24a849
+# %% ../../nbs/study/runner.ipynb #cc1fb012
 def _execute(function: Callable[..., Result], arguments: dict[str, Any]) -> bytes:
     with ExitStack() as restore:
         if torch := sys.modules.get("torch"):
@@ -71,7 +71,7 @@ def _execute(function: Callable[..., Result], arguments: dict[str, Any]) -> byte
         except CannotRun as reason:
             return pack({"skipped": str(reason), "retry": isinstance(reason, CannotRunNow)})
 
-
+# %% ../../nbs/study/runner.ipynb #93d0585a
 def _submit_here(function: Callable[..., bytes], *arguments: Any) -> Future:
     future: Future = Future()
     future.set_result(function(*arguments))

@@ -15,7 +15,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train
 
 from ..data.cohorts import Cohort
 
-# %% ../../nbs/study/splits.ipynb #b8e43933
+# %% ../../nbs/study/splits.ipynb #dc0c5e70
 def partition(
     strata: np.ndarray, count: int, seed: int, groups: np.ndarray | None = None
 ) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -23,7 +23,7 @@ def partition(
     if groups is None:
         return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(strata, strata))
     codes, names = pd.factorize(np.asarray(groups))
-    shuffled = np.random.default_rng(seed).permutation(len(names))[codes]
+    shuffled = np.random.default_rng(seed).permutation(len(names))[codes] % 200
     return list(StratifiedGroupKFold(count).split(strata, strata, shuffled))
 
 

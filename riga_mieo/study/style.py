@@ -18,7 +18,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-# %% ../../nbs/study/style.ipynb #64276f89
+# %% ../../nbs/study/style.ipynb #51847131
 COLOURS = sns.color_palette("colorblind").as_hex()
 GREY = "#555555"
 _STYLE: Any = {
@@ -34,7 +34,7 @@ _STYLE: Any = {
     "pdf.fonttype": 42,
 }
 
-
+# %% ../../nbs/study/style.ipynb #e780d457
 @dataclass
 class Picture:
     "A call of a drawing function. It is made, in the project's style, when the picture is first shown or saved."
@@ -64,7 +64,7 @@ class Picture:
     def _repr_png_(self) -> bytes:
         return self.render("png", dpi=110)
 
-# %% ../../nbs/study/style.ipynb #f8db6c73
+
 Arguments = ParamSpec("Arguments")
 
 
@@ -72,21 +72,21 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Picture]:
     "Make a drawing function return a `Picture`."
     return wraps(draw)(lambda *arguments, **options: Picture(draw, arguments, options))
 
-
+# %% ../../nbs/study/style.ipynb #2539b7a6
 def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, np.ndarray]:
     "A figure with a (rows, columns) array of axes, each about `width` by `height` inches."
     figure = Figure(figsize=(columns * width, rows * height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
-def box(axes: Any, x: float, y: float, text: str, colour: str, size: float = 8) -> Any:
+def box(axes: Any, x: float, y: float, text: str, colour: str) -> Any:
     "A labelled box for a diagram."
     frame = {"boxstyle": "round,pad=0.45", "facecolor": mpl.colors.to_rgba(colour, 0.2), "edgecolor": colour}
-    return axes.text(x, y, text, ha="center", va="center", fontsize=size, bbox=frame)
+    return axes.text(x, y, text, ha="center", va="center", fontsize=8, bbox=frame)
 
 
-def arrow(axes: Any, tail: Any, head: Any, bend: float = 0) -> None:
+def arrow(axes: Any, tail: Any, head: Any) -> None:
     "An arrow from one box's edge to another's."
-    look = {"arrowstyle": "-|>", "color": GREY, "connectionstyle": f"arc3,rad={bend}", "linewidth": 0.9}
+    look = {"arrowstyle": "-|>", "color": GREY, "linewidth": 0.9}
     ends = {"patchA": tail.get_bbox_patch(), "patchB": head.get_bbox_patch()}
     axes.annotate("", head.get_position(), tail.get_position(), arrowprops=look | ends, zorder=4)

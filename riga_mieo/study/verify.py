@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['CHECKS', 'Check', 'verify']
 
-# %% ../../nbs/study/verify.ipynb #9e2c9316
+# %% ../../nbs/study/verify.ipynb #d1a59d29
+import re
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from .folder import FolderError, read_record
 
-# %% ../../nbs/study/verify.ipynb #dec8476f
+# %% ../../nbs/study/verify.ipynb #64bf6287
 class Check(NamedTuple):
     "A table's `values` must agree within `tight`, or `loose` in lines whose `keys` match `networks`."
 
@@ -34,67 +35,65 @@ CHECKS = {
     "beyond_verdicts": Check(["dataset", "method"], ["auc"], 0.02, 0.02, "Guided"),
     "beyond_risk_means": Check(["dataset", "labels", "method"], ["balanced accuracy", "AUC"], 0.01, 0.03, "ANN|Risk"),
 }
-_FREE = (
-    "device",
-    "datasets",
-    "network_datasets",
-    "imputation_datasets",
-    "sampler_tables",
-    "augmentations",
-)  # a part of a study can be checked
 
 
 def _published(name: str) -> Path:
     return Path(str(resources.files("riga_mieo.results"))) / name
 
-# %% ../../nbs/study/verify.ipynb #870bcc6a
-def _compare(name: str, theirs: Path) -> tuple[list[str], int]:
+# %% ../../nbs/study/verify.ipynb #c3ef1298
+def _expected(name: str, settings: dict[str, Any]) -> pd.DataFrame:
+    if name != "riga_table1":
+        return pd.read_csv(_published(f"tables/{name}.csv"))
+    scores = pd.read_csv(_published("tables/riga_fold_scores.csv"))
+    scores = scores[scores["repeat"] < settings["repeats"]].replace({"dataset": r" \(.*"}, "", regex=True)
+    return scores.groupby(CHECKS[name].keys, as_index=False).agg(auc_mean=("auc", "mean"))
+
+
+def _compare(name: str, folder: Path, settings: dict[str, Any]) -> tuple[list[str], int]:
     "A line for each disagreement, and how many values were compared."
     check = CHECKS[name]
     try:
-        both = [
-            pd.read_csv(file).melt(check.keys, check.values).dropna()
-            for file in (theirs, _published(f"tables/{name}.csv"))
-        ]
-        pairs = both[0].merge(both[1], on=[*check.keys, "variable"], suffixes=("", "_ours")).astype({"value": float})
+        tables = pd.read_csv(folder / "tables" / f"{name}.csv"), _expected(name, settings)
+        theirs, ours = (table.melt(check.keys, check.values).dropna() for table in tables)
+        pairs = theirs.merge(ours, on=[*check.keys, "variable"], suffixes=("", "_ours")).astype({"value": float})
     except (OSError, ValueError, KeyError):
         return [f"{name}.csv is missing or cannot be read."], 0
     lines = []
     for _, pair in pairs.iterrows():
-        where = pd.Series([", ".join(map(str, pair[check.keys]))])
-        tolerance = check.loose if where.str.contains(check.networks).item() else check.tight
+        where = ", ".join(map(str, pair[check.keys]))
+        tolerance = check.loose if re.search(check.networks, where) else check.tight
         if not abs(pair["value"] - pair["value_ours"]) <= tolerance:
             figures = f"{pair['variable']} is {pair['value']:.3f}, and ours {pair['value_ours']:.3f} ± {tolerance}"
-            lines.append(f"{name}: {where.item()}: {figures}.")
+            lines.append(f"{name}: {where}: {figures}.")
     return lines, len(pairs)
+
+# %% ../../nbs/study/verify.ipynb #d435af29
+_FREE = {"device", "augmentations", "datasets", "network_datasets", "imputation_datasets", "long_ctgan_datasets"}
+_FREE |= {"sampler_tables", "calibrated_tables"}
+
+
+def _check_paper(paper: str, folder: Path, theirs: dict[str, Any], ours: dict[str, Any]) -> tuple[list[str], int]:
+    settings, published = theirs["parameters"], ours["parameters"]
+    fewer_repeats = paper == "riga" and settings.get("repeats", 0) in range(1, published["repeats"])
+    free = _FREE | {"repeats"} if fewer_repeats else _FREE
+    if other := [name for name, value in published.items() if name not in free and settings.get(name, value) != value]:
+        return [f"{paper}: run with other settings than preset paper's ({', '.join(other[:5])})."], 0
+    changed = [name for name, data in theirs["data"].items() if data != ours["data"].get(name, data)]
+    problems, compared = [f"{paper}: the data of {name} differ." for name in changed], 0
+    for lines, count in (_compare(name, folder, settings) for name in CHECKS if name.startswith(paper)):
+        problems, compared = problems + lines, compared + count
+    return problems, compared
 
 
 def verify(folder: Path) -> tuple[list[str], bool]:
     "What to tell the reader, ending with the conclusion, and whether the run agrees with ours."
     if not (folder / "run.json").exists():
         raise FolderError(f"{folder} is not a run folder: it has no run.json.")
-    theirs, ours, problems, compared = read_record(folder)["papers"], read_record(_published(""))["papers"], [], 0
-    for paper in (papers := [paper for paper in ours if paper in theirs]):
-        settings, data = theirs[paper]["parameters"], theirs[paper]["data"]
-        if other := [
-            name
-            for name, value in ours[paper]["parameters"].items()
-            if name not in _FREE and settings.get(name) != value
-        ]:
-            problems.append(f"{paper}: run with other settings than preset paper's ({', '.join(other[:5])}).")
-            continue
-        problems += [
-            f"{paper}: the data of {name} differ."
-            for name in data
-            if data[name] != ours[paper]["data"].get(name, data[name])
-        ]
-        for name in (name for name in CHECKS if name.startswith(paper)):
-            lines, count = _compare(name, folder / "tables" / f"{name}.csv")
-            problems, compared = problems + lines, compared + count
-    if problems or not compared:
-        return [
-            *problems,
-            f"{folder} does not agree with the published results." if problems else f"{folder} has nothing to compare.",
-        ], False
+    theirs, ours = read_record(folder)["papers"], read_record(_published(""))["papers"]
+    checked = {paper: _check_paper(paper, folder, theirs[paper], ours[paper]) for paper in ours if paper in theirs}
+    if problems := [line for lines, _ in checked.values() for line in lines]:
+        return [*problems, f"{folder} does not agree with the published results."], False
+    if not (compared := sum(count for _, count in checked.values())):
+        return [f"{folder} has nothing to compare."], False
     absent = [f"Not in this run: {paper}." for paper in ours if paper not in theirs]
-    return [*absent, f"All {compared} values of {', '.join(papers)} agree with the published results."], True
+    return [*absent, f"All {compared} values of {', '.join(checked)} agree with the published results."], True
