@@ -28,10 +28,10 @@ export: $(READY)  ## after editing a notebook: format it, clear its outputs, and
 	$(BIN)/jupyter nbconvert --clear-output --log-level WARN $$(find nbs -name '*.ipynb' -not -path '*/.*')
 	$(BIN)/nbdev-export
 
-docs: $(READY) $(if $(findstring micromamba,$(QUARTO)),.quarto-env)  ## the book, in build/book/index.html; offline
-	rm -rf build/pages
-	$(BIN)/python docs/book.py build/pages
-	$(QUARTO) render build/pages
+docs: $(READY) $(if $(findstring micromamba,$(QUARTO)),.quarto-env)  ## the book, in build/book/_site/index.html; offline
+	rm -rf build/book
+	$(BIN)/python docs/book.py build/book
+	$(QUARTO) render build/book
 
 paper: .peers/.ready  ## results/, CTGAN included; resumable
 	PYTHONPATH=$(CURDIR)/.peers $(BIN)/riga-mieo reproduce --preset paper --out results

@@ -1,11 +1,14 @@
 # The book's reading order. `make docs` copies this file beside the pages that book.py gathers.
 project:
   type: website
-  output-dir: ../book
+  render: ["*.md", "*.ipynb", data/README.md]  # a README is left out unless it is named
 
 format:
   html:
     html-math-method: mathml  # MathJax would come from the network
+    html-table-processing: none  # or Quarto would number the tables, unlike the papers
+    include-in-header:
+      text: <style>.cell-output :is(td, th) { padding:.15rem .5rem; border-bottom:1px solid lightgrey; font-size:.8rem }</style>
     toc: true
     code-overflow: scroll
     grid: {body-width: 1080px}  # for lines of 120 characters

@@ -33,13 +33,20 @@ def executed(source: Path) -> nbformat.NotebookNode:
         return nbformat.read(source.name, 4)
 
 
+def offline(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    "A table as raw HTML inside Markdown. Given HTML itself, Quarto would fetch jQuery for it from the network."
+    if "text/html" in output.get("data", {}):
+        output.data = {"text/markdown": f"```{{=html}}\n{output.data['text/html']}\n```"}
+    return output
+
+
 def write_page(source: Path, folder: Path) -> None:
     "The notebook with all its source showing, and without nbdev's directives, progress bars or a library's paths."
     notebook = executed(source)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.source = re.sub(r"(?m)^#\|.*\n?", "", cell.source).strip()
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            cell.outputs = [offline(output) for output in cell.outputs if output.get("name") != "stderr"]
     notebook.cells = [cell for cell in notebook.cells if cell.source]
     notebook.metadata = {"kernelspec": notebook.metadata.kernelspec}
     nbformat.write(notebook, placed(source, folder))

@@ -30,8 +30,8 @@ def contest(discriminator: nn.Module, real: Tensor, fake: Tensor, labels: Tensor
     discriminator.requires_grad_(True)
     return (F.softplus(-on_real) + F.softplus(on_fake)).mean(), F.softplus(-fooled).mean()
 
-# %% ../../nbs/riga/cgan.ipynb #64f6e140
-LOGISTIC_SD = 1.81
+# %% ../../nbs/riga/cgan.ipynb #a72ec4db
+LOGISTIC_SD = 1.81  # of a cell's score, which this brings to unit variance
 
 
 def moment_distance(real: Tensor, fake: Tensor) -> Tensor:
