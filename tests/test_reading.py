@@ -62,7 +62,7 @@ VARIANTS = {
     "padded title": "Ward 3;;;;\nExported;2021;;;\n;;;;\n" + text(";"),
     "excel hint": "sep=;\n" + text(";"),
     "empty rows": "\n" + text(end="\n\n") + ",,,,\n",
-    "trailing delimiter": text(end=",\n"),
+    "trailing delimiter": text(end="\n").replace("\n", ",\n"),
     "footer": text() + "\nSource: the ward's records\n",
     "header again": text(rows=[*ROWS[:2], ROWS[0], *ROWS[2:]]),
     "answers": text(smoker=["YES", "n", "False"]),

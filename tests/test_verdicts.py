@@ -101,7 +101,7 @@ def test_compare_judges_calibrates_and_keeps_patients_apart(tmp_path):
     X = pd.DataFrame({"patient": rng.permutation(300).repeat(2), "marker": rng.normal(size=600) + y})
     methods = {"oracle": Spy(), "backwards": Spy(-1), "SMOTE": SMOTE(k_neighbors=500), "plain": LogisticRegression()}
     labels = pd.Series(np.where(y, "yes", "no")).mask(np.arange(600) % 50 == 7)
-    result = compare(X, labels, methods, against={"plain": "oracle"}, groups=X["patient"], folds=4, repeats=1, jobs=1)
+    result = compare(X, labels, methods, against={"plain": "oracle"}, groups=X["patient"], folds=4, repeats=3, jobs=1)
     scores, verdicts = result
     verdicts = verdicts.set_index("method")
     assert verdicts.loc[["none", "backwards", "SMOTE"], "verdict"].tolist() == ["baseline", "harms", "not run"]
@@ -109,7 +109,7 @@ def test_compare_judges_calibrates_and_keeps_patients_apart(tmp_path):
     oracle = verdicts.loc["oracle"]
     assert oracle["gain"] > 0.05 and oracle["score_inflation"] > 3 and abs(oracle["calibration_intercept"]) < 0.15
     assert verdicts.loc["moved threshold", "sensitivity"] > verdicts.loc["none", "sensitivity"]
-    assert len(scores) == 4 * 12 and not (tmp_path / "cache").exists()
+    assert len(scores) == 3 * 4 * 12 and not (tmp_path / "cache").exists()
 
 
 @pytest.mark.parametrize(
