@@ -29,6 +29,7 @@ website:
           - docs/usage.md
           - docs/python.md
           - docs/methods.md
+          - docs/map.md
           - docs/choices.md
           - docs/speed.md
           - data/README.md

@@ -5,6 +5,7 @@ import shutil
 
 import pandas as pd
 import pytest
+import yaml
 from conftest import ROOT
 from sklearn.metrics import roc_auc_score
 
@@ -40,6 +41,15 @@ def test_the_speed_tables_are_the_recorded_ones():
 def test_links_lead_somewhere(path):
     targets = re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", read(path))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_citation_credits_both_papers_and_this_version():
+    citation = yaml.safe_load(read(ROOT / "CITATION.cff"))
+    assert f"\nversion = {citation['version']}\n" in read(ROOT / "settings.ini")
+    assert f"## {citation['version']}\n" in read(ROOT / "CHANGELOG.md")
+    numbers = [paper["identifiers"][0]["value"].removeprefix("arXiv:") for paper in citation["references"]]
+    assert numbers == ["2503.03715", "2510.11257"]
+    assert all(part in read(ROOT / "CITATION.bib") for part in (*numbers, citation["version"]))
 
 
 def test_the_python_example_runs():
