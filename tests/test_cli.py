@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -47,14 +48,18 @@ def test_our_own_study_ends_in_a_ledger_that_a_demo_cannot_settle(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("paper", SMALL)
-def test_plain_papermill_runs_the_demo_and_a_second_run_trains_nothing(tmp_path, paper):
-    source, states = ROOT / "nbs" / "papers" / f"{paper}.ipynb", []
-    for jobs in (2, 1):
+@pytest.mark.parametrize("paper", [*SMALL, "beyond"])
+def test_plain_papermill_gives_the_same_tables_whatever_the_jobs_and_a_second_run_trains_nothing(tmp_path, paper):
+    def run(jobs):
+        source = ROOT / "nbs" / "papers" / f"{paper}.ipynb"
         papermill.execute_notebook(source, None, {"jobs": jobs}, cwd=tmp_path, progress_bar=False)
         steps = {file: file.stat().st_mtime_ns for file in Store().folder.iterdir()}
-        states.append((steps, {file: file.read_bytes() for file in tmp_path.glob("runs/demo/tables/*")}))
-    assert states[0] == states[1] and all(states[0])
+        return steps, {file: file.read_bytes() for file in tmp_path.glob("runs/demo/tables/*")}
+
+    steps, tables = run(jobs=2)
+    assert steps and tables and run(jobs=1) == (steps, tables)
+    shutil.rmtree(Store().folder)
+    assert run(jobs=1)[1] == tables
 
 
 @pytest.mark.parametrize(
