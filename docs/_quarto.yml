@@ -10,6 +10,7 @@ format:
     include-in-header:
       text: <style>.cell-output :is(td, th) { padding:.15rem .5rem; border-bottom:1px solid lightgrey; font-size:.8rem }</style>
     toc: true
+    toc-expand: 2
     code-overflow: scroll
     grid: {body-width: 1080px}  # for lines of 120 characters
 
