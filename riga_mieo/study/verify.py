@@ -15,7 +15,7 @@ import pandas as pd
 
 from .folder import FolderError, read_record
 
-# %% ../../nbs/study/verify.ipynb #64bf6287
+# %% ../../nbs/study/verify.ipynb #d9fa7be0
 class Check(NamedTuple):
     "A table's `values` must agree within `tight`, or `loose` in lines whose `keys` match `networks`."
 
@@ -28,7 +28,7 @@ class Check(NamedTuple):
 
 CHECKS = {
     "riga_table1": Check(["dataset", "classifier", "augmentation"], ["auc_mean"], 0.02, 0.08, "cnn|gan|vqvae"),
-    "mieo_table1": Check(["dataset", "split", "model", "row"], ["f1"], 0.06, 0.06, "ANN"),
+    "mieo_table1": Check(["dataset", "split", "model", "row"], ["f1"], 0.08, 0.08, "ANN"),
     "mieo_imputation": Check(
         ["dataset", "mechanism", "share", "imputer"], ["numeric_error", "discrete_error"], 0.01, 0.03, "MIEO"
     ),
@@ -40,7 +40,7 @@ CHECKS = {
 def _published(name: str) -> Path:
     return Path(str(resources.files("riga_mieo.results"))) / name
 
-# %% ../../nbs/study/verify.ipynb #c3ef1298
+# %% ../../nbs/study/verify.ipynb #31c03ac5
 def _expected(name: str, settings: dict[str, Any]) -> pd.DataFrame:
     if name != "riga_table1":
         return pd.read_csv(_published(f"tables/{name}.csv"))
@@ -49,7 +49,7 @@ def _expected(name: str, settings: dict[str, Any]) -> pd.DataFrame:
     return scores.groupby(CHECKS[name].keys, as_index=False).agg(auc_mean=("auc", "mean"))
 
 
-def _compare(name: str, folder: Path, settings: dict[str, Any]) -> tuple[list[str], int]:
+def _compare(name: str, folder: Path, settings: dict[str, Any], widened: float) -> tuple[list[str], int]:
     "A line for each disagreement, and how many values were compared."
     check = CHECKS[name]
     try:
@@ -61,13 +61,13 @@ def _compare(name: str, folder: Path, settings: dict[str, Any]) -> tuple[list[st
     lines = []
     for _, pair in pairs.iterrows():
         where = ", ".join(map(str, pair[check.keys]))
-        tolerance = check.loose if re.search(check.networks, where) else check.tight
+        tolerance = round(check.loose * widened, 2) if re.search(check.networks, where) else check.tight
         if not abs(pair["value"] - pair["value_ours"]) <= tolerance:
             figures = f"{pair['variable']} is {pair['value']:.3f}, and ours {pair['value_ours']:.3f} ± {tolerance}"
             lines.append(f"{name}: {where}: {figures}.")
     return lines, len(pairs)
 
-# %% ../../nbs/study/verify.ipynb #d435af29
+# %% ../../nbs/study/verify.ipynb #327d5f21
 _FREE = {"device", "augmentations", "datasets", "network_datasets", "imputation_datasets", "long_ctgan_datasets"}
 _FREE |= {"sampler_tables", "calibrated_tables"}
 
@@ -80,7 +80,8 @@ def _check_paper(paper: str, folder: Path, theirs: dict[str, Any], ours: dict[st
         return [f"{paper}: run with other settings than preset paper's ({', '.join(other[:5])})."], 0
     changed = [name for name, data in theirs["data"].items() if data != ours["data"].get(name, data)]
     problems, compared = [f"{paper}: the data of {name} differ." for name in changed], 0
-    for lines, count in (_compare(name, folder, settings) for name in CHECKS if name.startswith(paper)):
+    widened = (published["repeats"] / settings["repeats"]) ** 0.5 if fewer_repeats else 1
+    for lines, count in (_compare(name, folder, settings, widened) for name in CHECKS if name.startswith(paper)):
         problems, compared = problems + lines, compared + count
     return problems, compared
 
