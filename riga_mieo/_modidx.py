@@ -605,6 +605,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'riga_mieo/mieo/tasks.py'),
                                       'riga_mieo.mieo.tasks.Task.rows': ('mieo/tasks.html#task.rows', 'riga_mieo/mieo/tasks.py'),
                                       'riga_mieo.mieo.tasks.Task.split': ('mieo/tasks.html#task.split', 'riga_mieo/mieo/tasks.py'),
+                                      'riga_mieo.mieo.tasks.Task.within': ('mieo/tasks.html#task.within', 'riga_mieo/mieo/tasks.py'),
                                       'riga_mieo.mieo.tasks.Task.y': ('mieo/tasks.html#task.y', 'riga_mieo/mieo/tasks.py'),
                                       'riga_mieo.mieo.tasks.all_cause': ('mieo/tasks.html#all_cause', 'riga_mieo/mieo/tasks.py'),
                                       'riga_mieo.mieo.tasks.encode': ('mieo/tasks.html#encode', 'riga_mieo/mieo/tasks.py'),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OURS', 'MEASURES', 'REFITTED', 'development', 'risk_scores', 'risk_gains']
 
-# %% ../../nbs/beyond/risk_study.ipynb #e8c46ba1
+# %% ../../nbs/beyond/risk_study.ipynb #b839433a
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,8 @@ from ..mieo.tasks import Task
 from ..study.intervals import paired_gain, summarise
 from ..study.measures import accuracy_and_auc
 from ..study.runner import Runner, Step
-from ..study.splits import split_off
 
-# %% ../../nbs/beyond/risk_study.ipynb #a8706da7
+# %% ../../nbs/beyond/risk_study.ipynb #9123b603
 OURS, MEASURES = "RiskClassifier", ["balanced accuracy", "AUC"]
 
 
@@ -32,7 +31,7 @@ def development(task: Task, budget: int | None) -> Patients:
     "Every patient but the test rows; with a budget, only that many keep their label."
     everyone, labelled = Patients.of(task.cohort), np.flatnonzero(task.cohort.y.notna())
     if budget is not None:
-        kept, y = labelled[split_off(task.split.train, task.y, budget, task.seed)[1]], np.full(len(everyone.y), np.nan)
+        kept, y = labelled[np.concatenate(task.within(budget))], np.full(len(everyone.y), np.nan)
         y[kept] = everyone.y[kept]
         everyone = Patients(everyone.X, y)
     return everyone[np.delete(np.arange(len(everyone.y)), labelled[task.split.test])]

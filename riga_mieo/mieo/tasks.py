@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['encode', 'fit_head', 'Task', 'all_cause']
 
-# %% ../../nbs/mieo/tasks.ipynb #1992cb43
-from dataclasses import dataclass, replace
+# %% ../../nbs/mieo/tasks.ipynb #2b836b38
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -44,13 +44,14 @@ def fit_head(
     score = clone(head).fit(features[train], y, **options).predict_proba(features)[:, 1]
     return {"score": score, "validation": balanced_accuracy_score(answers, score[validation] > 0.5)}
 
-# %% ../../nbs/mieo/tasks.ipynb #d2f65e58
+# %% ../../nbs/mieo/tasks.ipynb #01d22c1f
 @dataclass(frozen=True, eq=False)
 class Task:
     "One seeded split of a cohort. Features, scores and `split` are indexed by the labelled rows alone."
 
     cohort: Cohort
     seed: int
+    _drawn: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -79,10 +80,15 @@ class Task:
             X = pd.concat([X, *outside])[: len(self.split.train) + unlabelled]
         return Step(encode, encoder=encoder, X=X, rows=self.rows, validation=self.split.validation)
 
+    def within(self, budget: int) -> tuple[np.ndarray, np.ndarray]:
+        "The training and validation rows of a budget, drawn once for all the heads that share them."
+        if budget not in self._drawn:
+            labelled = split_off(self.split.train, self.y, budget, self.seed)[1]
+            self._drawn[budget] = split_off(labelled, self.y, 0.2, self.seed)
+        return self._drawn[budget]
+
     def head(self, head: Any, encoder: Step, budget: int | None = None) -> Step:
-        train, validation = self.split.train, self.split.validation
-        if budget is not None:
-            train, validation = split_off(split_off(train, self.y, budget, self.seed)[1], self.y, 0.2, self.seed)
+        train, validation = (self.split.train, self.split.validation) if budget is None else self.within(budget)
         labels = {"train": train, "y": self.y[train], "validation": validation, "answers": self.y[validation]}
         return Step(fit_head, head=head, features=encoder["features"], **labels)
 
